@@ -1,0 +1,1 @@
+"""The command line, the screens and the wording."""

@@ -1,0 +1,112 @@
+"""What a player can do. Tags and field order are part of the match file format."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+NamedCard = tuple[int, str]
+"""A handle, and the good that its holder says it shows."""
+
+
+class _Action(Struct, frozen=True, array_like=True, forbid_unknown_fields=True, tag=str.lower, gc=False):
+    pass
+
+
+class Discard(_Action, frozen=True):
+    handle: int
+
+
+class Buy(_Action, frozen=True):
+    source: Literal["deck", "pirates"]
+
+
+class Offer(_Action, frozen=True):
+    to: int | None
+    """A seat, or None to ask the table."""
+    gives: tuple[NamedCard, ...] = ()
+    wants: tuple[str, ...] = ()
+    ducati: int = 0
+    """Paid by the one who offers or, if negative, asked for."""
+
+
+class Counter(_Action, frozen=True):
+    gives: tuple[NamedCard, ...] = ()
+    wants: tuple[str, ...] = ()
+    ducati: int = 0
+
+
+class Accept(_Action, frozen=True):
+    handles: tuple[int, ...] = ()
+    """One for each good wanted, in the same order."""
+
+
+class Decline(_Action, frozen=True):
+    """Turn down an offer, or a Compass."""
+
+
+class Play(_Action, frozen=True):
+    handles: tuple[int, ...]
+
+
+class Sail(_Action, frozen=True):
+    path: tuple[str, ...]
+    """The places entered, in order. Empty to lie still."""
+
+
+class Jump(_Action, frozen=True):
+    harbor: str
+
+
+class Stow(_Action, frozen=True):
+    cards: tuple[int, ...]
+    """The numbers of the played cards. The last goes on top."""
+
+
+class Move(_Action, frozen=True):
+    sailor: str
+    post: str
+
+
+class Fire(_Action, frozen=True):
+    node: str
+    target: int | str
+    """A rival's seat, or a corsair's name."""
+
+
+class Study(_Action, frozen=True):
+    sailor: str
+
+
+class Refit(_Action, frozen=True):
+    sailor: str
+    upgrade: str
+    slot: str
+    """"1" to "6" for an Improvement; "port", "ends" or "starboard" for a gun."""
+
+
+class Hire(_Action, frozen=True):
+    sailor: str
+    recruit: str
+
+
+class Sell(_Action, frozen=True):
+    sailor: str
+    treasures: tuple[str, ...]
+
+
+class Ferry(_Action, frozen=True):
+    sailor: str
+    passenger: str
+    berth: str
+
+
+class Listen(_Action, frozen=True):
+    """Take a Story at the Quay."""
+
+    sailor: str
+    story: str
+
+
+TradingAction = Discard | Buy | Offer | Counter | Accept | Decline | Play | Sail | Jump | Stow
+PortAction = Study | Refit | Hire | Sell | Ferry | Listen
+Action = TradingAction | Move | Fire | PortAction

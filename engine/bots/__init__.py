@@ -1,0 +1,1 @@
+"""Bots. Each sees one seat's view and nothing else."""

@@ -1,0 +1,13 @@
+"""The built-in bots, by name."""
+
+from collections.abc import Callable
+
+from engine.bots.bot import Bot
+from engine.bots.random_bot import RandomBot
+from engine.seed_stream import SeedStream
+
+LEVELS: dict[str, Callable[[SeedStream], Bot]] = {"random": RandomBot}
+
+
+def make_bot(level: str, seed: int, seat: int) -> Bot:
+    return LEVELS[level](SeedStream.numbered(seed, f"bot{seat}"))

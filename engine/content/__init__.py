@@ -1,0 +1,1 @@
+"""The cards, maps and prices, as data."""

@@ -1,0 +1,113 @@
+"""The engine's front door: start a game, see what it waits for, list choices, apply an input."""
+
+from engine.actions import Action
+from engine.content.catalogue import Content
+from engine.content.schema import ContentError
+from engine.events import Log
+from engine.refusals import Reason, Refusal
+from engine.requests import Answer, DealerRequest, Leave
+from engine.state import Player, State
+from engine.steps import Automatic, Decision, Question, Request, RuleSet, Steps
+from engine.trading.leaving import remove_players
+from engine.trading.offers import check_named_goods
+from engine.turns import BeginRound
+from engine.view import View
+
+Input = Action | Answer | Leave
+
+
+def new_game(rules: RuleSet, content: Content, players: int) -> State:
+    """A game before set-up, waiting for the dealer."""
+    if rules.name not in content.charts:
+        raise ContentError(f"there is no map for {rules.name}")
+    state = State(rules, content, content.charts[rules.name], tuple(Player() for _ in range(players)))
+    _run(state, (*rules.set_up, BeginRound()), [])
+    return state
+
+
+def awaited_seat(state: State) -> int | None:
+    step = state.agenda[0] if state.agenda else None
+    return step.seat(state) if isinstance(step, Decision) else None
+
+
+def question(state: State) -> Question | None:
+    step = state.agenda[0] if state.agenda else None
+    return step.question if isinstance(step, Decision) else None
+
+
+def dealer_request(state: State) -> DealerRequest | None:
+    step = state.agenda[0] if state.agenda else None
+    return step.request(state) if isinstance(step, Request) else None
+
+
+def choices(view: View) -> list[Action]:
+    """The legal actions of the view's seat.
+
+    The menu is complete, except that offers and counters are a small sample, and that sailing lists
+    one path for each destination and heading.
+    """
+    state = view.state
+    step = state.agenda[0] if state.agenda else None
+    if not isinstance(step, Decision) or step.seat(state) != view.seat:
+        return []
+    menu = step.choices(view)
+    if step.allows_free_actions:
+        for free_action in state.rules.free_actions:
+            menu += free_action.choices(state)
+    return menu
+
+
+def check(view: View, action: Action) -> None:
+    """Raise a `Refusal` unless this seat may take the action and names its hidden cards truthfully."""
+    if not view.state.over and awaited_seat(view.state) != view.seat:
+        raise Refusal(Reason.NOT_YOUR_MOVE)
+    apply(view.state, action)
+    check_named_goods(view, action)
+
+
+def apply(state: State, given: Input) -> tuple[State, Log]:
+    """The state at the next wait, and what happened on the way. `state` itself never changes."""
+    log: Log = []
+    if not state.agenda:
+        if isinstance(given, Leave):
+            return state, log
+        raise Refusal(Reason.GAME_OVER)
+    state = state.copy()
+    step = state.agenda[0]
+    if isinstance(given, Leave):
+        agenda = remove_players(state, given.seats, log)
+    elif isinstance(given, Answer):
+        if not isinstance(step, Request):
+            raise ValueError("the game has asked the dealer nothing")
+        agenda = step.answered(state, given.values, log) + state.agenda[1:]
+    elif isinstance(step, Decision):
+        agenda = _decide(state, step, given, log) + state.agenda[1:]
+    else:
+        raise Refusal(Reason.NOT_NOW)
+    _run(state, agenda, log)
+    return state, log
+
+
+def _decide(state: State, step: Decision, action: Action, log: Log) -> Steps:
+    if step.allows_free_actions:
+        for free_action in state.rules.free_actions:
+            if type(action) is free_action.kind:
+                return (*free_action.perform(state, action, log), step)
+    return step.decide(state, action, log)
+
+
+def _run(state: State, agenda: Steps, log: Log) -> None:
+    """Run steps until one waits. What reacts to an event comes before anything else."""
+    reactions = state.rules.reactions
+    heard = 0
+    while True:
+        if heard < len(log):
+            for event in reversed(log[heard:]):
+                if type(event) in reactions:
+                    agenda = reactions[type(event)](state, event) + agenda
+            heard = len(log)
+        step = agenda[0] if agenda else None
+        if not isinstance(step, Automatic):
+            state.agenda = agenda
+            return
+        agenda = step.run(state, log) + agenda[1:]

@@ -1,0 +1,27 @@
+"""Games without a ledger, for simulations and for the bots' search."""
+
+from engine.content.catalogue import Content
+from engine.events import Log
+from engine.game import Input, apply, dealer_request, new_game
+from engine.seed_stream import SeedStream
+from engine.seeded_dealer import SeededDealer
+from engine.state import State
+from engine.steps import RuleSet
+
+
+def deal_game(rules: RuleSet, content: Content, players: int, seed: int) -> tuple[State, SeededDealer]:
+    """A game at its first decision, and its dealer."""
+    dealer = SeededDealer(content, players, SeedStream.numbered(seed))
+    return _serve(new_game(rules, content, players), [], dealer)[0], dealer
+
+
+def advance(state: State, given: Input, dealer: SeededDealer) -> tuple[State, Log]:
+    """Apply an input, then the dealer's answers, up to the next decision or the end."""
+    return _serve(*apply(state, given), dealer)
+
+
+def _serve(state: State, log: Log, dealer: SeededDealer) -> tuple[State, Log]:
+    while (request := dealer_request(state)) is not None:
+        state, events = apply(state, dealer.answer(request))
+        log += events
+    return state, log

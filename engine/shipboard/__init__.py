@@ -1,0 +1,1 @@
+"""The Ship Board: what is aboard, and where it may go (part S)."""

@@ -1,0 +1,90 @@
+"""The parts that rules are made of: steps, free actions, and the rule set that lists them.
+
+A step changes the state that it is given, logs what happened, and returns the steps that replace it.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ClassVar, Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from engine.actions import Action
+from engine.events import Event, Log
+from engine.refusals import Refusal
+from engine.requests import DealerRequest
+from engine.state import State
+from engine.view import View
+
+Question = Literal["discard", "trade", "answer", "sail", "compass", "stow"]
+
+
+class Step(Struct, frozen=True, gc=False):
+    def is_void(self, state: State) -> bool:
+        """Asked when a player has just left: should this step be dropped?"""
+        return False
+
+
+Steps = tuple[Step, ...]
+
+
+class Automatic(Step, frozen=True):
+    @abstractmethod
+    def run(self, state: State, log: Log) -> Steps: ...
+
+
+class Decision(Step, frozen=True):
+    """Waits for one seat."""
+
+    question: ClassVar[Question]
+    allows_free_actions: ClassVar[bool] = False
+
+    def seat(self, state: State) -> int:
+        return state.active
+
+    @abstractmethod
+    def choices(self, view: View) -> list[Action]: ...
+
+    @abstractmethod
+    def decide(self, state: State, action: Action, log: Log) -> Steps:
+        """Carry out the action, or raise a `Refusal`."""
+
+
+class Request(Step, frozen=True):
+    """Waits for the dealer. The request is derived from the state, so it can be made again."""
+
+    @abstractmethod
+    def request(self, state: State) -> DealerRequest: ...
+
+    @abstractmethod
+    def answered(self, state: State, values: tuple[int, ...], log: Log) -> Steps: ...
+
+
+_Kind = TypeVar("_Kind", bound=Action)
+
+
+class FreeAction(Struct, Generic[_Kind], frozen=True):
+    """An action that leaves the decision under way open."""
+
+    kind: type[_Kind]
+    choices: Callable[[State], Iterable[_Kind]]
+    perform: Callable[[State, _Kind, Log], Steps]
+
+
+class RuleSet(Struct, frozen=True, eq=False):
+    name: str
+    extra_cards: bool
+    has_ship_board: bool
+    set_up: Steps
+    turn: Steps
+    between_rounds: Steps
+    free_actions: tuple[FreeAction[Any], ...]
+    reactions: Mapping[type[Event], Callable[[State, Any], Steps]]
+    sail_lengths: Callable[[State], tuple[int, ...]]
+    """The numbers of steps that the active ship may sail, the cheapest first."""
+    payment_obstacle: Callable[[State, int, int], Refusal | None]
+    """What forbids the active player to pay this partner so many Ducati, if anything does."""
+    is_over: Callable[[State, bool], bool]
+    """Asked after each turn, and told whether that turn ended a round."""
+    scorers: Mapping[str, Callable[[State], list[int]]]
+    """Each source of points, giving every seat's share."""

@@ -1,0 +1,229 @@
+"""The Port actions (V11): University, Shipyard, Tavern, Bazaar and Quay."""
+
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from engine.actions import Ferry, Hire, Listen, Refit, Sell, Study
+from engine.content.schema import Trait
+from engine.events import Boarded, Hired, Log, Refitted, Sold, StoryBegan, Studied
+from engine.refusals import Reason, Refusal
+from engine.shipboard.crew import has_trait, member_named, send_below, update_member
+from engine.shipboard.layout import BELOW
+from engine.shipboard.passengers import free_berths
+from engine.shipboard.upgrades import install, install_obstacle, slots_for
+from engine.state import CrewMember, PileId, State
+from engine.steps import FreeAction, Steps
+from engine.tuples import without
+from engine.voyage.piles import TopUpDisplays, discard, take_from_display
+from engine.voyage.stories import Deed
+
+
+def visitors(state: State) -> list[CrewMember]:
+    """The active player's crew who could take a Port action now."""
+    return [member for member in state.player.board.crew if not member.fatigued] if state.in_port else []
+
+
+def _send_ashore(state: State, name: str) -> CrewMember:
+    if not state.in_port:
+        raise Refusal(Reason.NOT_IN_PORT)
+    member = member_named(state.player.board, name)
+    if member.fatigued:
+        raise Refusal(Reason.FATIGUED, sailor=member.name)
+    update_member(state.player.board, replace(member, fatigued=True))
+    return member
+
+
+def _knack(state: State, member: CrewMember, trait: Trait) -> int:
+    """Each Port Trait is worth one Ducat or one Clue."""
+    return int(has_trait(state.content, state.player.board, member, trait))
+
+
+def haggled(state: State, member: CrewMember, price: int) -> int:
+    return max(0, price - _knack(state, member, "haggler"))
+
+
+def _affords(state: State, price: int) -> bool:
+    return price <= max(0, state.player.ducati)
+
+
+def _pay(state: State, price: int) -> None:
+    if not _affords(state, price):
+        raise Refusal(Reason.NO_CREDIT, price=price)
+    state.player.ducati -= price
+
+
+def tuition(state: State, member: CrewMember) -> int | None:
+    """The Clues that the next step of the Discovery Track takes, unless it is at its end."""
+    track, step = state.content.discoveries, state.player.board.discovery
+    return max(0, track[step].clues - _knack(state, member, "scholar")) if step < len(track) else None
+
+
+def _studies(state: State) -> list[Study]:
+    return [
+        Study(member.name)
+        for member in visitors(state)
+        if (clues := tuition(state, member)) is not None and clues <= state.player.board.clues
+    ]
+
+
+def _study(state: State, action: Study, log: Log) -> Steps:
+    board = state.player.board
+    clues = tuition(state, _send_ashore(state, action.sailor))
+    if clues is None:
+        raise Refusal(Reason.TRACK_FINISHED)
+    if clues > board.clues:
+        raise Refusal(Reason.TOO_FEW_CLUES, price=clues)
+    board.clues -= clues
+    board.discovery += 1
+    log.append(Studied(state.active, board.discovery, clues))
+    return Deed("study"), TopUpDisplays()
+
+
+def _refits(state: State) -> list[Refit]:
+    crew = visitors(state)
+    if not crew:
+        return []
+    menu = []
+    for upgrade in dict.fromkeys(state.piles[PileId.UPGRADES].display):
+        price = state.content.upgrades[upgrade].price
+        if buyers := [member.name for member in crew if _affords(state, haggled(state, member, price))]:
+            slots = slots_for(state.content, state.player.board, upgrade)
+            menu += [Refit(buyer, upgrade, slot) for buyer in buyers for slot in slots]
+    return menu
+
+
+def _refit(state: State, action: Refit, log: Log) -> Steps:
+    content, board = state.content, state.player.board
+    member = _send_ashore(state, action.sailor)
+    take_from_display(state, PileId.UPGRADES, action.upgrade)
+    if obstacle := install_obstacle(content, board, action.upgrade, action.slot):
+        raise Refusal(obstacle)
+    price = haggled(state, member, content.upgrades[action.upgrade].price)
+    _pay(state, price)
+    old = install(content, board, action.upgrade, action.slot)
+    log.append(Refitted(state.active, action.upgrade, action.slot, price, old))
+    return Deed("refit"), TopUpDisplays()
+
+
+def _has_room_for_crew(state: State) -> bool:
+    return len(state.player.board.crew) < state.content.ship.max_crew
+
+
+def _hires(state: State) -> list[Hire]:
+    return [
+        Hire(member.name, recruit)
+        for member in visitors(state)
+        if _has_room_for_crew(state)
+        for recruit in state.piles[PileId.RECRUITS].display
+        if _affords(state, haggled(state, member, state.content.recruits[recruit].price))
+    ]
+
+
+def _hire(state: State, action: Hire, log: Log) -> Steps:
+    member = _send_ashore(state, action.sailor)
+    if not _has_room_for_crew(state):
+        raise Refusal(Reason.CREW_FULL, limit=state.content.ship.max_crew)
+    take_from_display(state, PileId.RECRUITS, action.recruit)
+    price = haggled(state, member, state.content.recruits[action.recruit].price)
+    _pay(state, price)
+    state.player.board.crew += (CrewMember(action.recruit, BELOW, fatigued=True),)
+    log.append(Hired(state.active, action.recruit, price))
+    return (TopUpDisplays(),)
+
+
+def sale_price(state: State, member: CrewMember, name: str) -> int:
+    treasure = state.content.treasures[name]
+    price = treasure.high if treasure.region == state.place.region else treasure.price
+    return price + _knack(state, member, "haggler")
+
+
+def _sales(state: State) -> list[Sell]:
+    crew = visitors(state)
+    if not crew:
+        return []
+    hold = sorted(state.player.board.hold)
+    lots = dict.fromkeys(lot for size in range(len(hold), 0, -1) for lot in combinations(hold, size))
+    return [Sell(member.name, lot) for member in crew for lot in lots]
+
+
+def _sell(state: State, action: Sell, log: Log) -> Steps:
+    board = state.player.board
+    member = _send_ashore(state, action.sailor)
+    lot = action.treasures
+    if not 0 < len(lot) <= len(board.hold) or any(lot.count(name) > board.hold.count(name) for name in lot):
+        raise Refusal(Reason.NOT_IN_HOLD)
+    board.hold = without(board.hold, lot)
+    takings = sum(sale_price(state, member, name) for name in lot)
+    state.player.ducati += takings
+    discard(state, PileId.TREASURES, *lot)
+    log.append(Sold(state.active, lot, takings))
+    return Deed("sell"), TopUpDisplays()
+
+
+def is_bound_elsewhere(state: State, passenger: str) -> bool:
+    return state.chart.places[state.content.passengers[passenger].harbor].region != state.place.region
+
+
+def _ferries(state: State) -> list[Ferry]:
+    crew = visitors(state)
+    berths = free_berths(state.content, state.player.board) if crew else []
+    return [
+        Ferry(member.name, name, berth)
+        for berth in berths
+        for name in state.piles[PileId.DENIZENS].display
+        if name in state.content.passengers and is_bound_elsewhere(state, name)
+        for member in crew
+    ]
+
+
+def _ferry(state: State, action: Ferry, log: Log) -> Steps:
+    board = state.player.board
+    _send_ashore(state, action.sailor)
+    if action.passenger not in state.content.passengers:
+        raise Refusal(Reason.NOT_ON_DISPLAY)
+    take_from_display(state, PileId.DENIZENS, action.passenger)
+    if not is_bound_elsewhere(state, action.passenger):
+        raise Refusal(Reason.TOO_NEAR)
+    if action.berth not in free_berths(state.content, board):
+        raise Refusal(Reason.NO_BERTH)
+    send_below(board, action.berth)
+    board.passengers += ((action.passenger, action.berth),)
+    log.append(Boarded(state.active, action.passenger, action.berth))
+    return (TopUpDisplays(),)
+
+
+def _has_room_for_story(state: State) -> bool:
+    return len(state.player.board.stories) < state.content.ship.max_stories
+
+
+def _listenings(state: State) -> list[Listen]:
+    return [
+        Listen(member.name, name)
+        for member in visitors(state)
+        if _has_room_for_story(state)
+        for name in state.piles[PileId.DENIZENS].display
+        if name in state.content.stories
+    ]
+
+
+def _listen(state: State, action: Listen, log: Log) -> Steps:
+    _send_ashore(state, action.sailor)
+    if action.story not in state.content.stories:
+        raise Refusal(Reason.NOT_ON_DISPLAY)
+    take_from_display(state, PileId.DENIZENS, action.story)
+    if not _has_room_for_story(state):
+        raise Refusal(Reason.TOO_MANY_STORIES, limit=state.content.ship.max_stories)
+    state.player.board.stories += ((action.story, 0),)
+    log.append(StoryBegan(state.active, action.story))
+    return (TopUpDisplays(),)
+
+
+PORT_ACTIONS = (
+    FreeAction(Study, _studies, _study),
+    FreeAction(Refit, _refits, _refit),
+    FreeAction(Hire, _hires, _hire),
+    FreeAction(Sell, _sales, _sell),
+    FreeAction(Ferry, _ferries, _ferry),
+    FreeAction(Listen, _listenings, _listen),
+)

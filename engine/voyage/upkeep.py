@@ -1,0 +1,41 @@
+"""What happens aboard at the start and at the end of a turn (V3)."""
+
+from engine.events import Log
+from engine.shipboard.crew import add_strain, anyone_has_trait, has_trait, member_at, strained_at_sea
+from engine.shipboard.orders import refresh_orders
+from engine.state import CrewMember, State
+from engine.steps import Automatic, Steps
+from engine.voyage.corsairs import Raid, raiders_at
+from engine.voyage.effects import resolve
+
+
+class PlayerPhase(Automatic, frozen=True):
+    def run(self, state: State, log: Log) -> Steps:
+        content, board = state.content, state.player.board
+        board.crew = tuple([CrewMember(member.name, member.post, member.strain) for member in board.crew])
+        refresh_orders(board, content.ship.order_refresh + anyone_has_trait(content, board, "bosun"))
+        return ()
+
+
+def lookout_clues(state: State) -> int:
+    """What the active player's Lookout gives for a turn that sails and ends at sea (V6)."""
+    board = state.player.board
+    lookout = member_at(board, "lookout")
+    if lookout is None:
+        return 0
+    return state.content.ship.lookout_clues + has_trait(state.content, board, lookout, "keen")
+
+
+class NightAtSea(Automatic, frozen=True):
+    def run(self, state: State, log: Log) -> Steps:
+        if not state.place.at_sea:
+            return ()
+        sighted = resolve({"clues": lookout_clues(state)}, "lookout") if state.steps_sailed else ()
+        return (*sighted, _StrainDeckCrew(), *map(Raid, raiders_at(state, state.player.place)))
+
+
+class _StrainDeckCrew(Automatic, frozen=True):
+    def run(self, state: State, log: Log) -> Steps:
+        for member in strained_at_sea(state.content, state.player.board):
+            add_strain(state, member, 1, log)
+        return ()

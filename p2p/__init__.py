@@ -1,0 +1,1 @@
+"""Sockets, discovery, the journal on disk and the running node."""

@@ -1,0 +1,1 @@
+"""Signed lockstep play and its verification. No I/O and no clock."""
