@@ -1,0 +1,19 @@
+"""Errors that reach the user, each as one sentence with an exit status."""
+
+import click
+
+FAILED = 1
+BAD_INPUT = 2
+NO_RESULT = 3
+
+
+class Failure(click.ClickException):
+    """A check failed, or the match could not go on."""
+
+    exit_code = FAILED
+
+
+class BadInput(click.ClickException):
+    """Wrong usage, or input that cannot be read."""
+
+    exit_code = BAD_INPUT

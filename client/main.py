@@ -1,0 +1,81 @@
+"""The `saltledger` command. Commands are loaded on demand, so that `--help` is instant."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from client.errors import FAILED
+from protocol.versions import RELEASE
+
+COMMANDS = {
+    "learn": "Play a guided first game.",
+    "play": "Play against bots, offline.",
+    "host": "Open a table and print its invite.",
+    "join": "Take a seat, by invite or on the LAN.",
+    "watch": "Follow a match as a spectator.",
+    "resume": "Return to an unfinished match.",
+    "matches": "List your saved matches.",
+    "replay": "Step through a match, forward and back.",
+    "verify": "Check match files and print their results.",
+    "rules": "Read the rules and every card.",
+    "simulate": "Play bots against each other, with statistics.",
+    "tournament": "Run or verify a tournament.",
+    "whoami": "Show your name and public key.",
+}
+
+
+def load_command(name: str) -> click.Command:
+    command: click.Command = import_module(f"client.commands.{name}").command
+    return command
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return load_command(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(
+    cls=_LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(RELEASE, prog_name="Saltledger")
+@click.pass_context
+def saltledger(context: click.Context) -> None:
+    """A sailing and trading board game for 2 to 5 players, with no server.
+
+    With no command, it opens a menu.
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(load_command("menu"))
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A name in a script that the terminal's encoding lacks must not end the game.
+            stream.reconfigure(errors="replace")
+    try:
+        saltledger(prog_name="saltledger")
+    except Exception as error:
+        if os.environ.get("SALTLEDGER_DEBUG"):
+            raise
+        click.echo(f"Error: {_describe(error)}", err=True)
+        sys.exit(FAILED)
+
+
+def _describe(error: BaseException) -> str:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return (
+        f"Saltledger met a fault of its own ({error!r}). A match under way is saved, and `saltledger resume` "
+        "returns to it. Set SALTLEDGER_DEBUG=1 to see the details."
+    )

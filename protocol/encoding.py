@@ -1,0 +1,48 @@
+"""Canonical msgpack: arrays of integers, booleans, text, bytes and nil, each with one spelling."""
+
+from hashlib import sha256
+from typing import Annotated, Any
+
+import msgpack
+import msgspec
+from msgspec import Meta, Struct
+
+from protocol.errors import Malformed
+
+MAX_ARRAY_ITEMS = 512
+
+Hash = Annotated[bytes, Meta(min_length=32, max_length=32)]
+Natural = Annotated[int, Meta(ge=0, le=2**32)]
+
+
+class Record(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+    """Travels as an array of its fields, after its tag if it has one."""
+
+
+def encode(value: object) -> bytes:
+    packed: bytes = msgpack.packb(msgspec.to_builtins(value, builtin_types=(bytes,)))
+    return packed
+
+
+def decode(data: bytes, shape: Any) -> Any:
+    """Read a value of the given type. No type here admits a map or a float, so neither gets through."""
+    try:
+        raw = msgpack.unpackb(
+            data,
+            max_array_len=MAX_ARRAY_ITEMS,
+            max_str_len=len(data),
+            max_bin_len=len(data),
+            max_map_len=0,
+            max_ext_len=0,
+        )
+        # The raw values are compared, not the typed record, which may have gained a field since.
+        if msgpack.packb(raw) != data:
+            raise Malformed("the encoding is not canonical")
+        return msgspec.convert(raw, shape, builtin_types=(bytes,))
+    except (ValueError, RecursionError, msgpack.UnpackException, msgspec.ValidationError) as error:
+        raise Malformed(f"unreadable data ({ascii(str(error))[1:-1][:120] or 'not msgpack'})") from error
+
+
+def digest(purpose: str, *values: object) -> bytes:
+    """SHA-256 of the array `["saltledger/<purpose>", *values]`."""
+    return sha256(encode((f"saltledger/{purpose}", *values))).digest()

@@ -1,0 +1,29 @@
+"""What can be wrong with bytes that came from elsewhere."""
+
+from protocol.versions import RELEASE
+
+
+class ProtocolError(Exception):
+    """A peer or a file broke the protocol. Our own mistakes are never one of these."""
+
+
+class Malformed(ProtocolError):
+    """The bytes are not what they claim to be."""
+
+
+class Forged(ProtocolError):
+    """A signature does not fit."""
+
+
+class BadContribution(ProtocolError):
+    """A seat's part in a card operation is false, which forfeits the match."""
+
+
+class TooNew(ProtocolError):
+    """A later release wrote this, in a format that this one does not know."""
+
+    def __init__(self, what: str, version: int, release: str, known: int) -> None:
+        super().__init__(
+            f"{what} is in format {version}, from Saltledger {release[:20]!r}, but this is Saltledger "
+            f"{RELEASE}, which reads up to format {known}. Upgrade to open it."
+        )
