@@ -1,0 +1,1 @@
+"""The sealed deck: mental poker in which every seat holds a share of the key. See docs/sealed-deck.md."""

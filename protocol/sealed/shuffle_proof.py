@@ -1,0 +1,145 @@
+"""The Terelius-Wikström proof that one list of cards is another, permuted and masked.
+
+The shuffler commits to a permutation matrix, one commitment a column. The hash of all that gives each input
+a weight. It then proves that it knows a weight for each output such that:
+
+- the committed matrix takes the input weights to the output weights;
+- the matrix's rows each add up to 1, and both lists of weights have the same product, which for random
+  weights is true only of a permutation matrix (a chain of commitments multiplies them up, one a link);
+- the weighted sum of the outputs is that of the inputs, under one more mask.
+"""
+
+from collections.abc import Sequence
+from functools import cache, reduce
+from typing import ClassVar
+
+from engine.seed_stream import SeedStream
+from protocol.encoding import Record, digest
+from protocol.sealed.elgamal import SealedCards, bodies, flatten, locks, pair_up
+from protocol.sealed.group import (
+    BASE,
+    ORDER,
+    Point,
+    Points,
+    add,
+    multiply,
+    read_payload,
+    subtract,
+    total,
+    weighted_sum,
+    write_payload,
+)
+from protocol.sealed.sigma_proofs import Claim, Terms, proof_length, prove, verify
+from protocol.sealed.transcript import Origin, hash_to_point, hash_to_scalars
+
+# The unknowns: these four, then each output's weight, then each link's blinder.
+_SUM_BLINDER, _PRODUCT_BLINDER, _WEIGHTED_BLINDER, _MASK, _FIRST_WEIGHT = range(5)
+
+
+@cache
+def _generator(index: int) -> Point:
+    return hash_to_point("generator", index)
+
+
+def _chain_start() -> Point:
+    return _generator(0)
+
+
+def _row_generators(size: int) -> Points:
+    return tuple(_generator(row) for row in range(1, size + 1))
+
+
+class Permutation(Record, frozen=True):
+    """One seat's secret for one shuffle."""
+
+    sources: Sequence[int]
+    """For each output, the index of its input."""
+    blinders: Sequence[int]
+    """By input."""
+
+    @classmethod
+    def drawn(cls, seed: bytes, origin: Origin, size: int) -> "Permutation":
+        stream = SeedStream(digest("sealed/permutation", seed, origin))
+        return cls(stream.shuffled(range(size)), hash_to_scalars(size, "column-blinders", seed, origin))
+
+    def commitments(self) -> Points:
+        rows = dict(zip(self.sources, _row_generators(len(self.sources)), strict=True))
+        return tuple(add(multiply(r, BASE), rows[source]) for source, r in enumerate(self.blinders))
+
+
+class Mix(Record, frozen=True):
+    """All that must be fixed before the weights are known."""
+
+    key: Point
+    inputs: SealedCards
+    outputs: SealedCards
+    commitments: Points
+
+    def weights(self, origin: Origin) -> list[int]:
+        return hash_to_scalars(len(self.inputs), "shuffle-weights", origin, self)
+
+
+class IsShuffle(Claim, frozen=True, tag="shuffle"):
+    subject: ClassVar[str] = "the shuffle"
+    mix: Mix
+    chain: Points
+
+    def terms(self) -> Sequence[Terms]:
+        outputs, size = self.mix.outputs, len(self.chain)
+        links = enumerate((_chain_start(), *self.chain)[:size], _FIRST_WEIGHT)
+        return [
+            [(_SUM_BLINDER, BASE)],
+            [(_PRODUCT_BLINDER, BASE)],
+            [(_WEIGHTED_BLINDER, BASE), *enumerate(_row_generators(size), _FIRST_WEIGHT)],
+            [(_MASK, BASE), *enumerate(locks(outputs), _FIRST_WEIGHT)],
+            [(_MASK, self.mix.key), *enumerate(bodies(outputs), _FIRST_WEIGHT)],
+            *([(weight + size, BASE), (weight, link)] for weight, link in links),
+        ]
+
+    def results(self) -> Sequence[Point]:
+        mix, weights = self.mix, self.mix.weights(self.origin)
+        product = reduce(lambda left, right: left * right % ORDER, weights, 1)
+        return [
+            subtract(total(mix.commitments), total(_row_generators(len(weights)))),
+            subtract((_chain_start(), *self.chain)[-1], multiply(product, _chain_start())),
+            weighted_sum(weights, mix.commitments),
+            weighted_sum(weights, locks(mix.inputs)),
+            weighted_sum(weights, bodies(mix.inputs)),
+            *self.chain,
+        ]
+
+
+def write_shuffle(
+    origin: Origin, mix: Mix, permutation: Permutation, masks: Sequence[int], seed: bytes
+) -> bytes:
+    """The payload for a mix in which output i is input `permutation.sources[i]` under `masks[i]`."""
+    input_weights = mix.weights(origin)
+    weights = [input_weights[source] for source in permutation.sources]
+    link_blinders = hash_to_scalars(len(weights), "link-blinders", seed, origin, mix)
+    chain, product_blinder = [_chain_start()], 0
+    for weight, blinder in zip(weights, link_blinders, strict=True):
+        chain.append(add(multiply(blinder, BASE), multiply(weight, chain[-1])))
+        product_blinder = (blinder + weight * product_blinder) % ORDER
+
+    claim = IsShuffle(origin, mix, tuple(chain[1:]))
+    secrets = [
+        sum(permutation.blinders),
+        product_blinder,
+        _dot(input_weights, permutation.blinders),
+        -_dot(weights, masks),
+        *weights,
+        *link_blinders,
+    ]
+    return write_payload((*flatten(mix.outputs), *mix.commitments, *claim.chain), prove(claim, secrets, seed))
+
+
+def read_shuffle(origin: Origin, key: Point, inputs: SealedCards, payload: bytes) -> Mix:
+    size = len(inputs)
+    points, proof = read_payload(payload, 4 * size, proof_length(_FIRST_WEIGHT + 2 * size))
+    mix = Mix(key, inputs, pair_up(points[: 2 * size]), points[2 * size : 3 * size])
+    verify(IsShuffle(origin, mix, points[3 * size :]), proof)
+    return mix
+
+
+def _dot(left: Sequence[int], right: Sequence[int]) -> int:
+    return sum(a * b for a, b in zip(left, right, strict=True))
