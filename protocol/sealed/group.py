@@ -4,7 +4,8 @@ libsodium refuses a zero scalar and the identity, and cheats can steer a sum to 
 here is total, and what a peer may not send is refused once, where it is read.
 """
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from nacl import bindings
@@ -14,6 +15,8 @@ from protocol.errors import BadContribution
 Point = bytes
 """Always canonical, so equal points are equal bytes."""
 Points = tuple[Point, ...]
+Multiples = Sequence[tuple[int, Point]]
+"""A sum of scalars times points, not yet worked out."""
 
 ORDER = 2**252 + 27742317777372353535851937790883648493
 WIDTH = 32
@@ -32,10 +35,6 @@ def subtract(left: Point, right: Point) -> Point:
     return bindings.crypto_core_ed25519_sub(left, right)
 
 
-def negate(point: Point) -> Point:
-    return subtract(IDENTITY, point)
-
-
 def total(points: Iterable[Point]) -> Point:
     return reduce(add, points, IDENTITY)
 
@@ -44,15 +43,17 @@ def multiply(scalar: int, point: Point) -> Point:
     scalar %= ORDER
     if scalar == 0 or point == IDENTITY:
         return IDENTITY
-    if scalar == 1:
-        return point
     if point == BASE:
         return bindings.crypto_scalarmult_ed25519_base_noclamp(write_scalar(scalar))
     return bindings.crypto_scalarmult_ed25519_noclamp(write_scalar(scalar), point)
 
 
-def weighted_sum(weights: Iterable[int], points: Iterable[Point]) -> Point:
-    return total(multiply(weight, point) for weight, point in zip(weights, points, strict=True))
+def add_up(multiples: Multiples) -> Point:
+    """Multiplies each point once, however often it occurs."""
+    scalars: defaultdict[Point, int] = defaultdict(int)
+    for scalar, point in multiples:
+        scalars[point] += scalar
+    return total(multiply(scalar, point) for point, scalar in scalars.items())
 
 
 def clear_cofactor(candidate: bytes) -> Point | None:

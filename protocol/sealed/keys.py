@@ -7,8 +7,17 @@ from typing import ClassVar
 from msgspec import Struct
 
 from protocol.dealing import Context
-from protocol.sealed.group import BASE, IDENTITY, Point, multiply, read_payload, total, write_payload
-from protocol.sealed.sigma_proofs import Claim, Terms, proof_length, prove, verify
+from protocol.sealed.group import (
+    BASE,
+    IDENTITY,
+    Multiples,
+    Point,
+    multiply,
+    read_payload,
+    total,
+    write_payload,
+)
+from protocol.sealed.sigma_proofs import Claim, Term, Terms, proof_length, prove, verify
 from protocol.sealed.transcript import Origin, hash_to_scalar
 
 Keys = Mapping[int, Point]
@@ -26,10 +35,10 @@ class KnowsKey(Claim, frozen=True, tag="key"):
     key: Point
 
     def terms(self) -> Sequence[Terms]:
-        return [[(0, BASE)]]
+        return [[Term(0, BASE)]]
 
-    def results(self) -> Sequence[Point]:
-        return [self.key]
+    def results(self) -> Sequence[Multiples]:
+        return [[(1, self.key)]]
 
 
 class KeyStage(Struct, frozen=True):

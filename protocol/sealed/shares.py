@@ -6,9 +6,9 @@ from typing import ClassVar
 from msgspec import Struct
 
 from protocol.dealing import Context
-from protocol.sealed.group import BASE, Point, Points, multiply, read_payload, weighted_sum, write_payload
+from protocol.sealed.group import BASE, Multiples, Point, Points, multiply, read_payload, write_payload
 from protocol.sealed.keys import Keys, secret_key
-from protocol.sealed.sigma_proofs import Claim, Terms, proof_length, prove, verify
+from protocol.sealed.sigma_proofs import Claim, Term, Terms, proof_length, prove, verify
 from protocol.sealed.transcript import Origin, hash_to_scalars
 
 
@@ -21,14 +21,14 @@ class SameSecret(Claim, frozen=True, tag="shares"):
     shares: Points
 
     def terms(self) -> Sequence[Terms]:
-        return [[(0, BASE)], [(0, weighted_sum(self._weights(), self.points))]]
+        weighted = zip(self._weights(), self.points, strict=True)
+        return [[Term(0, BASE)], [Term(0, point, weight) for weight, point in weighted]]
 
-    def results(self) -> Sequence[Point]:
-        return [self.key, weighted_sum(self._weights(), self.shares)]
+    def results(self) -> Sequence[Multiples]:
+        return [[(1, self.key)], list(zip(self._weights(), self.shares, strict=True))]
 
     def _weights(self) -> list[int]:
-        # Errors can cancel only between two shares, so one weight may be fixed. A lone share then costs less.
-        return [1, *hash_to_scalars(len(self.points) - 1, "share-weights", self)] if self.points else []
+        return hash_to_scalars(len(self.points), "share-weights", self)
 
 
 def write_shares(origin: Origin, secret: int, points: Points, seed: bytes) -> bytes:

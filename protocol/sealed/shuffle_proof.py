@@ -7,6 +7,9 @@ a weight. It then proves that it knows a weight for each output such that:
 - the matrix's rows each add up to 1, and both lists of weights have the same product, which for random
   weights is true only of a permutation matrix (a chain of commitments multiplies them up, one a link);
 - the weighted sum of the outputs is that of the inputs, under one more mask.
+
+The paper has an equation for each link. Here they are folded into one by weights that are hashed after the
+chain is fixed, which saves a multiplication a card on each side, and a sixth of the bytes.
 """
 
 from collections.abc import Sequence
@@ -19,21 +22,22 @@ from protocol.sealed.elgamal import SealedCards, bodies, flatten, locks, pair_up
 from protocol.sealed.group import (
     BASE,
     ORDER,
+    Multiples,
     Point,
     Points,
     add,
+    add_up,
     multiply,
     read_payload,
     subtract,
     total,
-    weighted_sum,
     write_payload,
 )
-from protocol.sealed.sigma_proofs import Claim, Terms, proof_length, prove, verify
+from protocol.sealed.sigma_proofs import Claim, Term, Terms, proof_length, prove, verify
 from protocol.sealed.transcript import Origin, hash_to_point, hash_to_scalars
 
-# The unknowns: these four, then each output's weight, then each link's blinder.
-_SUM_BLINDER, _PRODUCT_BLINDER, _WEIGHTED_BLINDER, _MASK, _FIRST_WEIGHT = range(5)
+# The unknowns: these five, then each output's weight.
+_SUM_BLINDER, _PRODUCT_BLINDER, _WEIGHTED_BLINDER, _MASK, _CHAIN_BLINDER, _FIRST_WEIGHT = range(6)
 
 
 @cache
@@ -84,28 +88,34 @@ class IsShuffle(Claim, frozen=True, tag="shuffle"):
     mix: Mix
     chain: Points
 
+    def folds(self) -> list[int]:
+        return hash_to_scalars(len(self.chain), "chain-weights", self)
+
     def terms(self) -> Sequence[Terms]:
-        outputs, size = self.mix.outputs, len(self.chain)
-        links = enumerate((_chain_start(), *self.chain)[:size], _FIRST_WEIGHT)
+        def weighted(points: Points) -> Terms:
+            return [Term(weight, point) for weight, point in enumerate(points, _FIRST_WEIGHT)]
+
+        outputs, links = self.mix.outputs, weighted((_chain_start(), *self.chain)[:-1])
+        folded = [link._replace(factor=fold) for link, fold in zip(links, self.folds(), strict=True)]
         return [
-            [(_SUM_BLINDER, BASE)],
-            [(_PRODUCT_BLINDER, BASE)],
-            [(_WEIGHTED_BLINDER, BASE), *enumerate(_row_generators(size), _FIRST_WEIGHT)],
-            [(_MASK, BASE), *enumerate(locks(outputs), _FIRST_WEIGHT)],
-            [(_MASK, self.mix.key), *enumerate(bodies(outputs), _FIRST_WEIGHT)],
-            *([(weight + size, BASE), (weight, link)] for weight, link in links),
+            [Term(_SUM_BLINDER, BASE)],
+            [Term(_PRODUCT_BLINDER, BASE)],
+            [Term(_WEIGHTED_BLINDER, BASE), *weighted(_row_generators(len(outputs)))],
+            [Term(_MASK, BASE), *weighted(locks(outputs))],
+            [Term(_MASK, self.mix.key), *weighted(bodies(outputs))],
+            [Term(_CHAIN_BLINDER, BASE), *folded],
         ]
 
-    def results(self) -> Sequence[Point]:
+    def results(self) -> Sequence[Multiples]:
         mix, weights = self.mix, self.mix.weights(self.origin)
         product = reduce(lambda left, right: left * right % ORDER, weights, 1)
         return [
-            subtract(total(mix.commitments), total(_row_generators(len(weights)))),
-            subtract((_chain_start(), *self.chain)[-1], multiply(product, _chain_start())),
-            weighted_sum(weights, mix.commitments),
-            weighted_sum(weights, locks(mix.inputs)),
-            weighted_sum(weights, bodies(mix.inputs)),
-            *self.chain,
+            [(1, subtract(total(mix.commitments), total(_row_generators(len(weights)))))],
+            [(1, (_chain_start(), *self.chain)[-1]), (-product, _chain_start())],
+            list(zip(weights, mix.commitments, strict=True)),
+            list(zip(weights, locks(mix.inputs), strict=True)),
+            list(zip(weights, bodies(mix.inputs), strict=True)),
+            list(zip(self.folds(), self.chain, strict=True)),
         ]
 
 
@@ -116,26 +126,29 @@ def write_shuffle(
     input_weights = mix.weights(origin)
     weights = [input_weights[source] for source in permutation.sources]
     link_blinders = hash_to_scalars(len(weights), "link-blinders", seed, origin, mix)
-    chain, product_blinder = [_chain_start()], 0
+    # Each link is its blinder times G plus its weight times the link before: a sum of only two points.
+    links: list[Multiples] = []
+    product, product_blinder = 1, 0
     for weight, blinder in zip(weights, link_blinders, strict=True):
-        chain.append(add(multiply(blinder, BASE), multiply(weight, chain[-1])))
-        product_blinder = (blinder + weight * product_blinder) % ORDER
+        product, product_blinder = weight * product % ORDER, (blinder + weight * product_blinder) % ORDER
+        links.append([(product_blinder, BASE), (product, _chain_start())])
 
-    claim = IsShuffle(origin, mix, tuple(chain[1:]))
+    claim = IsShuffle(origin, mix, tuple(map(add_up, links)))
     secrets = [
         sum(permutation.blinders),
         product_blinder,
         _dot(input_weights, permutation.blinders),
         -_dot(weights, masks),
+        _dot(claim.folds(), link_blinders),
         *weights,
-        *link_blinders,
     ]
-    return write_payload((*flatten(mix.outputs), *mix.commitments, *claim.chain), prove(claim, secrets, seed))
+    proof = prove(claim, secrets, seed, recipes=dict(zip(claim.chain, links, strict=True)))
+    return write_payload((*flatten(mix.outputs), *mix.commitments, *claim.chain), proof)
 
 
 def read_shuffle(origin: Origin, key: Point, inputs: SealedCards, payload: bytes) -> Mix:
     size = len(inputs)
-    points, proof = read_payload(payload, 4 * size, proof_length(_FIRST_WEIGHT + 2 * size))
+    points, proof = read_payload(payload, 4 * size, proof_length(_FIRST_WEIGHT + size))
     mix = Mix(key, inputs, pair_up(points[: 2 * size]), points[2 * size : 3 * size])
     verify(IsShuffle(origin, mix, points[3 * size :]), proof)
     return mix

@@ -6,18 +6,27 @@ left out of its challenge.
 """
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import ClassVar, NamedTuple
 
 from protocol.encoding import Record
 from protocol.errors import BadContribution
-from protocol.sealed.group import ORDER, Point, multiply, subtract, total
+from protocol.sealed.group import ORDER, Multiples, Point, add_up
 from protocol.sealed.transcript import Origin, hash_to_scalar, hash_to_scalars
 
-Terms = Sequence[tuple[int, Point]]
-"""One side of an equation: the sum of each point times the unknown with that index."""
 Proof = tuple[int, ...]
 """The challenge, then one response for each unknown."""
+
+
+class Term(NamedTuple):
+    """The unknown with this index, times the factor, times the point."""
+
+    unknown: int
+    point: Point
+    factor: int = 1
+
+
+Terms = Sequence[Term]
 
 
 class Claim(Record, frozen=True):
@@ -31,18 +40,22 @@ class Claim(Record, frozen=True):
         """The side of each equation that holds the unknowns."""
 
     @abstractmethod
-    def results(self) -> Sequence[Point]:
-        """What each must come to. Only a verifier works these out."""
+    def results(self) -> Sequence[Multiples]:
+        """The other side of each. Only a verifier needs these."""
 
 
 def proof_length(unknowns: int) -> int:
     return 1 + unknowns
 
 
-def prove(claim: Claim, secrets: Sequence[int], seed: bytes) -> Proof:
+def prove(
+    claim: Claim, secrets: Sequence[int], seed: bytes, recipes: Mapping[Point, Multiples] | None = None
+) -> Proof:
+    """`recipes` only saves time: it spells some of the claim's points as sums of a few others."""
     # A nonce that met two challenges would give away its secret. These differ whenever the claim does.
     nonces = hash_to_scalars(len(secrets), "nonces", seed, claim)
-    challenge = _challenge(claim, [_evaluate(terms, nonces) for terms in claim.terms()])
+    announcements = [add_up(_rewrite(_fill_in(terms, nonces), recipes or {})) for terms in claim.terms()]
+    challenge = _challenge(claim, announcements)
     responses = ((nonce + challenge * secret) % ORDER for nonce, secret in zip(nonces, secrets, strict=True))
     return (challenge, *responses)
 
@@ -50,7 +63,7 @@ def prove(claim: Claim, secrets: Sequence[int], seed: bytes) -> Proof:
 def verify(claim: Claim, proof: Proof) -> None:
     challenge, responses = proof[0], proof[1:]
     announcements = [
-        subtract(_evaluate(terms, responses), multiply(challenge, result))
+        add_up([*_fill_in(terms, responses), *_scale(-challenge, result)])
         for terms, result in zip(claim.terms(), claim.results(), strict=True)
     ]
     if _challenge(claim, announcements) != challenge:
@@ -61,5 +74,13 @@ def _challenge(claim: Claim, announcements: Sequence[Point]) -> int:
     return hash_to_scalar("challenge", claim, announcements)
 
 
-def _evaluate(terms: Terms, scalars: Sequence[int]) -> Point:
-    return total(multiply(scalars[index], point) for index, point in terms)
+def _fill_in(terms: Iterable[Term], scalars: Sequence[int]) -> Multiples:
+    return [(scalars[term.unknown] * term.factor, term.point) for term in terms]
+
+
+def _scale(factor: int, multiples: Multiples) -> Multiples:
+    return [(factor * scalar, point) for scalar, point in multiples]
+
+
+def _rewrite(multiples: Multiples, recipes: Mapping[Point, Multiples]) -> Multiples:
+    return [part for scalar, point in multiples for part in _scale(scalar, recipes.get(point, [(1, point)]))]

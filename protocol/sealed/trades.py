@@ -9,10 +9,19 @@ from engine.requests import Transfer
 from protocol.dealing import Context
 from protocol.errors import BadContribution
 from protocol.sealed.elgamal import SealedCard, SealedCards, flatten, pair_up
-from protocol.sealed.group import BASE, IDENTITY, Point, Points, negate, read_payload, subtract, write_payload
+from protocol.sealed.group import (
+    BASE,
+    IDENTITY,
+    Multiples,
+    Point,
+    Points,
+    read_payload,
+    subtract,
+    write_payload,
+)
 from protocol.sealed.keys import Keys, secret_key
 from protocol.sealed.shares import read_shares, write_shares
-from protocol.sealed.sigma_proofs import Claim, Terms, proof_length, prove, verify
+from protocol.sealed.sigma_proofs import Claim, Term, Terms, proof_length, prove, verify
 from protocol.sealed.transcript import Origin, hash_to_scalars
 
 Parcels = Mapping[Transfer, SealedCard]
@@ -32,16 +41,16 @@ class Switched(Claim, frozen=True, tag="switch"):
     new: SealedCards
 
     def terms(self) -> Sequence[Terms]:
-        equations: list[Terms] = [[(0, BASE)]]
+        equations: list[Terms] = [[Term(0, BASE)]]
         for mask, (card, key) in enumerate(zip(self.old, self.receiver_keys, strict=True), 1):
-            equations += [[(mask, BASE)], [(mask, key), (0, negate(card.lock))]]
+            equations += [[Term(mask, BASE)], [Term(mask, key), Term(0, card.lock, -1)]]
         return equations
 
-    def results(self) -> Sequence[Point]:
+    def results(self) -> Sequence[Multiples]:
         results = [self.key]
         for old, new in zip(self.old, self.new, strict=True):
             results += [new.lock, subtract(new.body, old.body)]
-        return results
+        return [[(1, result)] for result in results]
 
 
 class GiveStage(Struct, frozen=True):
