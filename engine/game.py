@@ -20,7 +20,10 @@ def new_game(rules: RuleSet, content: Content, players: int) -> State:
     """A game before set-up, waiting for the dealer."""
     if rules.name not in content.charts:
         raise ContentError(f"there is no map for {rules.name}")
-    state = State(rules, content, content.charts[rules.name], tuple(Player() for _ in range(players)))
+    chart = content.charts[rules.name]
+    if rules.has_ship_board and not chart.regions:
+        raise ContentError(f"the {rules.name} map has no regions")
+    state = State(rules, content, chart, tuple(Player() for _ in range(players)))
     _run(state, (*rules.set_up, BeginRound()), [])
     return state
 
@@ -43,8 +46,8 @@ def dealer_request(state: State) -> DealerRequest | None:
 def choices(view: View) -> list[Action]:
     """The legal actions of the view's seat.
 
-    The menu is complete, except that offers and counters are a small sample, and that sailing lists
-    one path for each destination and heading.
+    The menu is complete, except that offers and counters are a small sample, that sailing lists one path
+    for each destination and heading, and that a vast hand gives at most `MAX_SELECTIONS` sets of cards.
     """
     state = view.state
     step = state.agenda[0] if state.agenda else None

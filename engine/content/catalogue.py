@@ -1,10 +1,10 @@
 """The content of a game, indexed for look-up."""
 
 from collections.abc import Iterable
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, get_args
 
 from engine.content.chart import Chart
-from engine.content.schema import CardFiles, ContentError
+from engine.content.schema import CardFiles, ContentError, MarkerKind
 
 
 class _Named(Protocol):
@@ -40,6 +40,8 @@ class Content:
         self.cards = files.cards + files.extra_4 + files.extra_5
         self._basic_cards = len(files.cards)
         self._cards_with_extras = {4: len(files.cards + files.extra_4), 5: len(self.cards)}
+        if sorted(marker.kind for marker in files.markers) != sorted(get_args(MarkerKind)):
+            raise ContentError("each kind of marker must be listed once")
         self.markers = {marker.kind: marker for marker in files.markers}
         self.deckhands = _by_name(files.deckhands)
         self.recruits = _by_name(files.recruits)

@@ -1,7 +1,7 @@
 """Reads the content files, and checks that they agree with each other."""
 
+import re
 import tomllib
-from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib import resources
 from typing import Any
@@ -16,6 +16,9 @@ ContentFiles = tuple[tuple[str, str], ...]
 """Each file's name and text, sorted by name."""
 
 MAX_CONTENT_CHARACTERS = 128 * 1024
+MAX_LINE_CHARACTERS = 400  # reading a dotted key takes time and memory in the square of its length
+MAX_CARDS = 300
+MAX_HOLD = 12  # the Bazaar's menu doubles with each Treasure
 MIN_PLAYERS = 2
 MAX_PLAYERS = 5
 
@@ -37,22 +40,25 @@ def load_content(files: ContentFiles) -> Content:
     tables: dict[str, Any] = {}
     charts = {}
     for name, text in files:
+        _require(re.fullmatch(r"[a-z0-9_-]{1,40}\.toml", name), f"{name[:40]} is no name for a content file")
         try:
-            table = tomllib.loads(text)
+            table = _read_table(text)
             if name.startswith("map-"):
-                charts[name.removeprefix("map-").removesuffix(".toml")] = Chart(
-                    msgspec.convert(table, MapFile)
-                )
+                chart = Chart(msgspec.convert(table, MapFile))
+                charts[name.removeprefix("map-").removesuffix(".toml")] = chart
             else:
+                for key in table:
+                    _require(key not in tables, f"{key} is in another file too")
                 tables |= table
-        except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        except (ContentError, ValueError, RecursionError, msgspec.ValidationError) as error:
             raise ContentError(f"{name}: {error}") from error
     try:
         content = Content(msgspec.convert(tables, CardFiles), charts)
-    except msgspec.ValidationError as error:
+    except (ValueError, msgspec.ValidationError) as error:
         raise ContentError(str(error)) from error
     _check_cards(content)
     _check_ship(content)
+    _check_effects(content)
     for name, chart in charts.items():
         _check_chart(content, name, chart)
     return content
@@ -63,7 +69,14 @@ def _require(condition: object, complaint: str) -> None:
         raise ContentError(complaint)
 
 
+def _read_table(text: str) -> dict[str, Any]:
+    for number, line in enumerate(text.split("\n"), 1):
+        _require(len(line) <= MAX_LINE_CHARACTERS, f"line {number} is over {MAX_LINE_CHARACTERS} characters")
+    return tomllib.loads(text)
+
+
 def _check_cards(content: Content) -> None:
+    _require(len(content.cards) <= MAX_CARDS, f"there are more than {MAX_CARDS} Goods cards")
     for card in content.cards:
         _require(card.good in content.goods, f"a card shows the unknown good {card.good}")
         _require(card.icons[0] != card.icons[1], f"a {card.good} card shows one icon twice")
@@ -75,15 +88,38 @@ def _check_ship(content: Content) -> None:
     _require(len(content.deckhands) >= content.ship.start_crew * MAX_PLAYERS, "there are too few Deckhands")
     _require(content.improvements.keys().isdisjoint(content.guns), "a gun has an Improvement's name")
     _require(content.passengers.keys().isdisjoint(content.stories), "a Story has a Passenger's name")
-    without_crew: Iterable[Effects] = (
-        *(passenger.fare for passenger in content.passengers.values()),
-        *(chapter.reward for story in content.stories.values() for chapter in story.chapters),
-        *(effects for corsair in content.corsairs.values() for effects in (corsair.bounty, corsair.raid)),
-    )
-    for effects in without_crew:
-        _require(effects.keys().isdisjoint(("strain", "explore")), "only a crew member can strain or explore")
+    _require(content.ship.start_crew <= content.ship.max_crew, "start_crew is more than max_crew")
+    extra_room = sum(card.hold * (card.copies + bool(card.start)) for card in content.improvements.values())
+    _require(content.ship.hold + extra_room <= MAX_HOLD, f"a Hold could take more than {MAX_HOLD} Treasures")
+    starts = [card.start for card in content.upgrades.values() if card.start]
+    _require(len(set(starts)) == len(starts), "two Upgrades start in one slot")
+    for card in content.improvements.values():
+        _require(not (card.watch and card.effect), f"{card.name} has both a watch and an effect")
+        _require("explore" not in card.effect or card.where == ("isle",), f"{card.name} explores off isles")
+
+
+def _check_effects(content: Content) -> None:
+    without_crew = ("strain", "explore")
+    for improvement in content.improvements.values():
+        _check_amounts(improvement.name, improvement.effect, barred=())
     for expedition in content.expeditions.values():
-        _require("explore" not in expedition.prize | expedition.mishap, "an Expedition cannot explore again")
+        for effects in (expedition.prize, expedition.mishap):
+            _check_amounts(expedition.name, effects, barred=("explore",))
+    for passenger in content.passengers.values():
+        _check_amounts(passenger.name, passenger.fare, barred=without_crew)
+    for story in content.stories.values():
+        for chapter in story.chapters:
+            _check_amounts(story.name, chapter.reward, barred=without_crew)
+    for corsair in content.corsairs.values():
+        for effects in (corsair.bounty, corsair.raid):
+            _check_amounts(corsair.name, effects, barred=without_crew)
+
+
+def _check_amounts(card: str, effects: Effects, barred: tuple[str, ...]) -> None:
+    for effect, amount in effects.items():
+        _require(effect not in barred, f"{card} cannot have the effect {effect}")
+        _require(amount >= 0 or effect in ("ducati", "strain"), f"{card} cannot take {effect} away")
+        _require(amount == 1 or effect != "explore", f"{card} must explore exactly once")
 
 
 def _check_chart(content: Content, name: str, chart: Chart) -> None:

@@ -3,6 +3,7 @@
 A match file carries its own content, so every number and list here is bounded.
 """
 
+import re
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
@@ -136,7 +137,7 @@ class Gun(Record, frozen=True):
     name: Name
     price: Amount
     copies: Few
-    fits: tuple[GunSlot, ...]
+    fits: Annotated[tuple[GunSlot, ...], Meta(min_length=1, max_length=3)]
     dice: Some
     range: Some
     start: GunSlot | None = None
@@ -221,3 +222,7 @@ class CardFiles(Record, frozen=True):
 
 class ContentError(Exception):
     """The content files are malformed, or contradict each other."""
+
+    def __init__(self, complaint: str) -> None:
+        # A complaint may quote a stranger's file, and ends up on a terminal.
+        super().__init__(re.sub("[^ -~]", "?", complaint[:300]))

@@ -1,10 +1,13 @@
-"""The check that a player holds the cards that an action names."""
+"""Picking cards from a hand."""
 
 from collections.abc import Iterable
 
 from engine.refusals import Reason, Refusal
 from engine.state import Player
 from engine.tuples import without
+
+MAX_SELECTIONS = 5000
+"""The most sets of cards that a menu lists. Any Load from a hand of 20 fits, but gifts can go far beyond."""
 
 
 def hand_without(player: Player, handles: Iterable[int]) -> tuple[int, ...]:

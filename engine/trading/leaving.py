@@ -11,6 +11,8 @@ from engine.turns import EndTurn, clear_turn
 
 def remove_players(state: State, seats: tuple[int, ...], log: Log) -> Steps:
     """Take the players out of the game, and return its whole new agenda."""
+    if all(state.players[seat].left for seat in seats):
+        return state.agenda
     rank = 1 + max(player.left for player in state.players)
     for seat in seats:
         player = state.players[seat]

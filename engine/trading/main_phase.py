@@ -1,6 +1,6 @@
 """The Trade phase, which the player ends by playing cards (T8)."""
 
-from itertools import combinations
+from itertools import combinations, islice
 from typing import ClassVar
 
 from engine.actions import Action, Buy, Offer, Play
@@ -10,7 +10,7 @@ from engine.requests import Reveal
 from engine.state import State
 from engine.steps import Decision, Question, Request, Steps
 from engine.trading.buying import buy, possible_purchases
-from engine.trading.hands import hand_without
+from engine.trading.hands import MAX_SELECTIONS, hand_without
 from engine.trading.icons import resolve_icons
 from engine.trading.offers import open_offer, sample_offers
 from engine.view import View
@@ -26,7 +26,7 @@ class TradeAndPlay(Decision, frozen=True):
     question: ClassVar[Question] = "trade"
 
     def choices(self, view: View) -> list[Action]:
-        plays = map(Play, combinations(view.me.hand, cards_to_play(view.state)))
+        plays = map(Play, islice(combinations(view.me.hand, cards_to_play(view.state)), MAX_SELECTIONS))
         return [*plays, *possible_purchases(view.state), *sample_offers(view)]
 
     def decide(self, state: State, action: Action, log: Log) -> Steps:

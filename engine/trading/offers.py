@@ -1,7 +1,7 @@
 """Offers, counters and the exchange itself (T4 to T6)."""
 
 from collections.abc import Iterable
-from itertools import combinations
+from itertools import combinations, islice
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from engine.refusals import Reason, Refusal
 from engine.requests import Give, Transfer
 from engine.state import OpenOffer, State
 from engine.steps import Automatic, Decision, Question, Request, Steps
-from engine.trading.hands import hand_without
+from engine.trading.hands import MAX_SELECTIONS, hand_without
 from engine.view import View
 
 SAMPLE_SWAPS = 2
@@ -90,13 +90,14 @@ def check_named_goods(view: View, action: Action) -> None:
 
 
 def ways_to_supply(view: View, wants: tuple[str, ...]) -> list[tuple[int, ...]]:
-    """Each set of the seat's cards that shows these goods, in the order of the goods."""
+    """Each set of the seat's cards that shows these goods, in their order, up to `MAX_SELECTIONS`."""
     held = [(handle, view.card(handle).good) for handle in view.me.hand]
     ways: list[dict[int, int]] = [{}]
     for good in dict.fromkeys(wants):
         positions = [position for position, wanted in enumerate(wants) if wanted == good]
-        picks = list(combinations([handle for handle, shown in held if shown == good], len(positions)))
-        ways = [way | dict(zip(positions, pick, strict=True)) for way in ways for pick in picks]
+        candidates = [handle for handle, shown in held if shown == good]
+        picks = ((way, pick) for way in ways for pick in combinations(candidates, len(positions)))
+        ways = [way | dict(zip(positions, pick, strict=True)) for way, pick in islice(picks, MAX_SELECTIONS)]
     return [tuple([way[position] for position in range(len(wants))]) for way in ways]
 
 
