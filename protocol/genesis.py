@@ -1,0 +1,133 @@
+"""What all seats agree on before the first move."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from engine.content.catalogue import Content
+from engine.content.loading import MAX_PLAYERS, MIN_PLAYERS, ContentFiles, load_content
+from engine.content.schema import ContentError
+from engine.rule_sets import RULE_SETS
+from protocol.encoding import Hash, Natural, Record, decode, digest
+from protocol.errors import Malformed
+from protocol.identity import Key, Signature, check_key, check_signature
+from protocol.text import clean_name, name_key
+from protocol.versions import MATCH_FORMAT, RELEASE
+
+MAX_SEALED_CARDS = 600
+"""A shuffle of more would not fit in a message."""
+
+Deck = Literal["sealed", "seeded"]
+ShortText = Annotated[str, Meta(pattern=r"^[ -~]{1,40}\Z")]
+
+
+class Fixture(Record, frozen=True):
+    """A match's place in a tournament."""
+
+    tournament: Hash
+    round: Natural
+    table: Natural
+    attempt: Natural
+    allows_assistance: bool
+
+
+class Terms(Record, frozen=True):
+    """The options of a match."""
+
+    rules: ShortText
+    deck: Deck
+    seed: int | None = None
+    fixture: Fixture | None = None
+
+    @property
+    def allows_assistance(self) -> bool:
+        """Whether hints may be given, and bots may play for people."""
+        return self.fixture is None or self.fixture.allows_assistance
+
+
+class SeatEntry(Record, frozen=True):
+    name: str
+    key: Key
+    runner: Natural
+    """The seat of the person whose machine plays this one: itself, or a bot's host."""
+    commitment: Hash
+
+
+class Genesis(Record, frozen=True):
+    format: int
+    release: ShortText
+    terms: Terms
+    seats: Annotated[tuple[SeatEntry, ...], Meta(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)]
+    content: ContentFiles
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(seat.name for seat in self.seats)
+
+    def seat_of(self, key: bytes) -> int | None:
+        return next((index for index, seat in enumerate(self.seats) if seat.key == key), None)
+
+    def is_committed(self, seat: int, seed: bytes) -> bool:
+        return commit(self.seats[seat].key, seed) == self.seats[seat].commitment
+
+    def load_content(self) -> Content:
+        try:
+            return load_content(self.content)
+        except ContentError as error:
+            raise Malformed(f"the match's cards and map are unusable: {str(error)!a}") from error
+
+
+class SignedGenesis(Record, frozen=True, tag="genesis"):
+    body: bytes
+    signatures: tuple[Signature, ...]
+    """In seat order."""
+
+
+def commit(key: bytes, seed: bytes) -> bytes:
+    """Bound to the key, so that nobody can copy another seat's commitment."""
+    return digest("commitment", key, seed)
+
+
+def match_id_of(body: bytes) -> bytes:
+    return digest("match", body)
+
+
+def new_genesis(terms: Terms, seats: tuple[SeatEntry, ...], content: ContentFiles) -> Genesis:
+    return Genesis(MATCH_FORMAT, RELEASE, terms, seats, content)
+
+
+def read_genesis(body: bytes) -> Genesis:
+    """Decode a genesis and check all but its signatures."""
+    genesis: Genesis = decode(body, Genesis)
+    seats, terms = genesis.seats, genesis.terms
+    if genesis.format != MATCH_FORMAT:
+        raise Malformed(f"the genesis is in format {genesis.format}, not {MATCH_FORMAT}")
+    if terms.rules not in RULE_SETS or terms.rules not in genesis.load_content().charts:
+        raise Malformed(
+            f"Saltledger {RELEASE} does not know the rules {terms.rules!r} of Saltledger {genesis.release}"
+        )
+    if terms.deck == "sealed" and terms.seed is not None:
+        raise Malformed("a sealed deck cannot have a public seed")
+    if terms.deck == "sealed" and len(genesis.load_content().cards) > MAX_SEALED_CARDS:
+        raise Malformed(f"a sealed deck can have at most {MAX_SEALED_CARDS} cards")
+    for seat in seats:
+        check_key(seat.key)
+        if clean_name(seat.name) != seat.name:
+            raise Malformed("a name is not in its normal form")
+        if seat.runner >= len(seats) or seats[seat.runner].runner != seat.runner:
+            raise Malformed(f"no person runs the seat of {seat.name}")
+    if len({seat.key for seat in seats}) < len(seats):
+        raise Malformed("two seats have one key")
+    if len({name_key(seat.name) for seat in seats}) < len(seats):
+        raise Malformed("two seats have one name")
+    return genesis
+
+
+def open_genesis(signed: SignedGenesis) -> Genesis:
+    genesis = read_genesis(signed.body)
+    if len(signed.signatures) != len(genesis.seats):
+        raise Malformed("the genesis is not signed by every seat")
+    match_id = match_id_of(signed.body)
+    for seat, signature in zip(genesis.seats, signed.signatures, strict=True):
+        check_signature(seat.key, "genesis", match_id, signature)
+    return genesis

@@ -1,0 +1,145 @@
+"""The bytes of a match file: a magic line, then records that are only ever appended."""
+
+import struct
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+from zlib import crc32
+
+from msgspec import Meta, Struct
+
+from protocol.encoding import Record, decode, encode
+from protocol.errors import Malformed, ProtocolError, TooNew
+from protocol.evidence import Pair
+from protocol.genesis import SignedGenesis
+from protocol.ledger import Entry
+from protocol.lockstep import Applied
+from protocol.match import Match
+from protocol.messages import Seed, Signed, authenticate
+from protocol.versions import MATCH_FORMAT, RELEASE
+
+MAGIC = b"saltledger match\n"
+MAX_FILE_BYTES = 64 * 1024 * 1024
+MAX_RECORD_BYTES = 1024 * 1024
+
+# The length has a checksum of its own, or a damaged one could pass for a torn last record.
+_LENGTH_AND_SUM = struct.Struct(">II")
+_FRAME = struct.Struct(">III")
+
+
+class Header(Record, frozen=True, tag="header"):
+    """The first record. Its shape never changes, so that any release can tell which one wrote a file."""
+
+    format: int
+    release: str
+
+
+class EntryRecord(Record, frozen=True, tag="entry"):
+    messages: Annotated[tuple[Signed, ...], Meta(min_length=1, max_length=5)]
+
+
+class Note(Record, frozen=True, tag="note"):
+    """A message that must outlast a crash though it is in no entry, or not yet."""
+
+    message: Signed
+
+
+Written = EntryRecord | Note | Pair
+
+
+class MatchFile(Struct, frozen=True):
+    genesis: SignedGenesis
+    records: list[Written]
+    sound_bytes: int
+    is_torn: bool
+    """Whether a write that was cut short follows the sound bytes."""
+
+
+def entry_record(entry: Entry) -> EntryRecord:
+    return EntryRecord(tuple([message.signed for message in entry]))
+
+
+def pack_records(records: Iterable[Record]) -> bytes:
+    parts = []
+    for record in records:
+        payload = encode(record)
+        sums = (len(payload), crc32(payload))
+        parts += [_FRAME.pack(*sums, crc32(_LENGTH_AND_SUM.pack(*sums))), payload]
+    return b"".join(parts)
+
+
+def pack_opening(genesis: SignedGenesis) -> bytes:
+    return MAGIC + pack_records([Header(MATCH_FORMAT, RELEASE), genesis])
+
+
+def pack_tidily(match: Match, entries: int) -> bytes:
+    """The first `entries` entries and the evidence, without what was only pending.
+
+    The last entry goes last, after the evidence and the seeds, so that any cut takes it away.
+    """
+    closed = [entry_record(page.entry) for page in match.pages[:entries]]
+    pairs = [found.pair for _, found in sorted(match.double_signings.items())]
+    seeds = [Note(message.signed) for _, message in sorted(match.seeds.items())]
+    return pack_opening(match.signed_genesis) + pack_records([*closed[:-1], *pairs, *seeds, *closed[-1:]])
+
+
+def read_match_file(data: bytes) -> MatchFile:
+    """Split a file into records. Nothing is checked yet but their shape."""
+    if len(data) > MAX_FILE_BYTES:
+        raise Malformed(f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+    if not data.startswith(MAGIC):
+        raise Malformed("it is not a Saltledger match file")
+    payloads, sound_bytes = _split(data)
+    if payloads:
+        header: Header = decode(payloads[0], Header)
+        if header.format > MATCH_FORMAT:
+            raise TooNew("This match file", header.format, header.release, MATCH_FORMAT)
+        if header.format < 1:
+            raise Malformed(f"there is no match file format {header.format}")
+    if len(payloads) < 2:
+        raise Malformed("it is cut off before the start of the match")
+    records = [decode(payload, Written) for payload in payloads[2:]]
+    return MatchFile(decode(payloads[1], SignedGenesis), records, sound_bytes, sound_bytes < len(data))
+
+
+def _split(data: bytes) -> tuple[list[bytes], int]:
+    payloads = []
+    offset = len(MAGIC)
+    while offset + _FRAME.size <= len(data):
+        length, payload_sum, frame_sum = _FRAME.unpack_from(data, offset)
+        start = offset + _FRAME.size
+        is_framed = crc32(_LENGTH_AND_SUM.pack(length, payload_sum)) == frame_sum
+        if is_framed and length > MAX_RECORD_BYTES:
+            raise Malformed(f"a record is larger than the limit of {MAX_RECORD_BYTES // 2**20} MiB")
+        end = start + length if is_framed else start
+        payload = data[start:end]
+        if not is_framed or len(payload) < length or crc32(payload) != payload_sum:
+            # A crash can leave the end of a file missing or zeroed, but nothing sound after the damage.
+            if data.count(0, end) < len(data) - end:
+                raise Malformed(f"it is damaged at byte {offset}")
+            break
+        payloads.append(payload)
+        offset = end
+    return payloads, offset
+
+
+def replay_records(match: Match, records: Iterable[Written]) -> Iterator[Applied]:
+    """Check each record and feed it to a new match, yielding after every entry."""
+    seeds = []
+    for record in records:
+        try:
+            match record:
+                case EntryRecord(messages):
+                    yield match.replay_entry(messages)
+                case Pair():
+                    match.admit_pair(record)
+                case Note(signed):
+                    body = match.peek(signed)
+                    authenticate(match.genesis, body, signed)
+                    if isinstance(body, Seed):
+                        seeds.append((body, signed))
+                    else:
+                        match.admit(body, signed, is_authentic=True)
+        except ProtocolError as error:
+            raise Malformed(f"at position {match.page.position}, {error}") from error
+    for body, signed in seeds:
+        match.admit(body, signed, is_authentic=True)
