@@ -152,5 +152,5 @@ def with_room(**effect):
     return Content(replace(FILES, improvements=(*FILES.improvements, room)), CHARTS)
 
 
-def with_deck_per_player(cards):
-    return Content(replace(FILES, ship=replace(FILES.ship, deck_per_player=cards)), CHARTS)
+def with_numbers(**numbers):
+    return Content(replace(FILES, ship=replace(FILES.ship, **numbers)), CHARTS)

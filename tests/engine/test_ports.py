@@ -55,6 +55,7 @@ def test_v11_the_university_may_be_visited_again_with_other_crew():
     assert (table.board.clues, table.board.discovery) == (9 - 2 - 3, 2)
     assert table.refusal(Study("Cy")) == "track_finished"
     assert in_port(clues=1).refusal(Study("Ann")) == "too_few_clues"
+    assert [len(in_port(clues=clues).menu(Study)) for clues in (1, 2)] == [0, 2]
 
 
 def test_v11_the_shipyard_and_the_tavern_give_no_credit():
@@ -85,6 +86,7 @@ def test_v11_the_quay_is_free_even_in_debt():
         table.refusal(Ferry("Ann", "Saga", "1")) == table.refusal(Listen("Ann", "Monk")) == "not_on_display"
     )
     assert table.do(Ferry("Ann", "Monk", "1"), Listen("Bo", "Saga")).me.ducati == -3
+    assert table.pile("denizens").display == ("Poet", "stop", "Nun")
 
 
 def test_v12_a_passenger_for_another_region_sends_crew_below():

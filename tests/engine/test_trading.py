@@ -3,7 +3,7 @@
 import pytest
 
 from engine import game
-from engine.actions import Accept, Buy, Counter, Decline, Discard, Offer, Play, Sail, Stow
+from engine.actions import Accept, Buy, Counter, Decline, Discard, Fire, Offer, Play, Sail, Stow
 from engine.events import DeckRanShort, Discarded, Drew, Gained, Played, Stopped, Stowed, VeniceCameUp
 from engine.outcome import leavers, places, scores, winners
 from engine.refusals import Refusal
@@ -110,6 +110,23 @@ def test_t4_goods_are_named_truthfully():
     assert (leavers(table.state), table.me.hand, table.question) == ([1], (0,), "trade")
 
 
+def test_t4_a_gift_passes_a_card_and_only_cards_in_hand_can_be_accepted_with():
+    table = merchant(seat(hand=["silk"])).do(Offer(1, ((0, "silk"),)), Accept())
+    assert (table.view(0).known, table.view(1).card(0).good) == ({}, "silk")
+    table.do(Offer(1, wants=("salt", "salt")))
+    assert table.refusal(Accept((1, 1))) == table.refusal(Accept((1, 2))) == "not_in_hand"
+
+
+def test_t5_the_menu_samples_offers_and_counters_while_any_are_left():
+    table = merchant(seat(hand=["silk"]))
+    bid = Offer(None, wants=("salt",), ducati=2)
+    assert table.menu(Offer) == [Offer(None, ((0, "silk"),), ("salt",)), bid]
+    assert table.do(bid).menu(Counter) == [Counter(((1, "salt"),), ducati=-3)]
+    assert table.do(Decline(), Offer(1, ducati=1)).menu(Counter) == []
+    table.do(Decline(), *[bid, Decline()] * 27, bid)
+    assert (table.menu(Counter), table.do(Decline()).menu(Offer)) == ([], [])
+
+
 def test_t5_the_table_is_asked_in_turn_until_one_accepts():
     table = merchant(seat(), seat(), seat(), seat()).end_turn().do(Offer(None, ducati=2))
     assert table.awaited == 2
@@ -181,6 +198,12 @@ def test_t8_exactly_the_load_is_played(power, load):
     assert len(table.play(load).events(Played)[0].cards) == load
 
 
+def test_t8_only_the_load_is_played_from_the_hand_even_with_nothing_to_buy():
+    table = merchant(seat(hand=[""] * 3, cargo=["5"]), deck=0)
+    assert table.refusal(Play((0, 0))) == table.refusal(Play((0, 3))) == "not_in_hand"
+    assert table.menu(Play) == [Play((0, 1)), Play((0, 2)), Play((1, 2))]
+
+
 def test_t8_too_few_cards_must_be_made_up_while_a_purchase_is_possible():
     table = merchant(seat(cargo=["3"], pirates=[""]), deck=0)
     assert table.refusal(Play((0,))) == "must_buy"
@@ -235,6 +258,10 @@ def test_t11_cargo_goes_on_in_the_order_chosen_and_ends_the_turn():
     assert table.refusal(Stow((card("silk 3"),) * 2)) == "wrong_cargo"
     table.do(Stow((card("salt 4"), card("silk 3"))))
     assert (table.me.cargo, table.awaited) == ((card("5"), card("salt 4"), card("silk 3")), 1)
+
+
+def test_t11_one_card_is_stowed_without_asking():
+    assert merchant().play().awaited == 1
 
 
 def test_t12_venice_lies_in_the_middle_fifth():
@@ -304,9 +331,20 @@ def test_t15_a_leavers_cards_leave_play_and_the_rest_keep_their_hands():
     table = merchant(seat(hand=["silk"], pirates=[""], prestige=1), leaver, seat()).do(Leave((1,)))
     assert (len(table.state.out_of_play), len(table.state.deck), len(table.me.pirates)) == (3, 30, 1)
     assert table.view().known == {0: card("silk")}
+    assert (table[1].hand, table[1].pirates, table.state.turn) == ((), (), 1)
     assert (table.points("prestige"), table.points("markers")) == ([6, 0, 0], [0, 0, 0])
     assert table.refusal(Offer(1, ducati=1)) == "no_such_partner"
     assert table.end_turn().awaited == 2
+
+
+def test_t15_if_all_leave_together_nobody_wins():
+    state = merchant().do(DECK, Leave((0, 1))).state
+    assert (state.over, winners(state), places(state), state.purchases) == (True, [], [1, 1], 0)
+
+
+def test_t15_a_leavers_ship_is_no_target():
+    table = voyage(seat(place="Gulf", crew={"Ann": "bow"}), seat(place="Bay"), seat(), ships=0)
+    assert table.do(Leave((1,))).refusal(Fire("bow", 1)) == "not_in_line"
 
 
 def test_t15_leaving_voids_the_trade_under_way():

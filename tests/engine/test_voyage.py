@@ -6,7 +6,7 @@ from engine.actions import Fire, Move, Sail, Study
 from engine.events import CorsairAppeared, Explored, Gained, Raided, Strained
 from engine.rule_sets import MERCHANT, VOYAGE
 from engine.state import CorsairShip, CrewMember, Pile
-from tests.engine.cards import BUNDLED, CARDS, with_deck_per_player
+from tests.engine.cards import BUNDLED, CARDS, CHARTS, with_numbers
 from tests.engine.table import in_port, seat, set_up, voyage
 
 BROADSIDES = ("Culverin", "Swivel", "Culverin")
@@ -37,7 +37,7 @@ def test_v1_the_games_map_is_connected_and_every_harbor_has_a_region():
 
 
 def test_v2_set_up():
-    table = set_up(VOYAGE, 2, content=with_deck_per_player(15))
+    table = set_up(VOYAGE, 2, content=with_numbers(deck_per_player=15))
     state, board = table.state, table[1].board
     assert (len(state.deck), len(state.out_of_play), state.venice_window) == (30, 54 - 2 - 8 - 30, (18, 12))
     assert (board.fresh_orders, board.issued_orders, board.guns) == (0, 6, (None, "Swivel", None))
@@ -79,7 +79,9 @@ def test_v4_a_node_holds_one_even_if_fatigued_and_below_holds_any_number(node):
 
 
 def test_v5_a_move_costs_one_order_and_may_work_the_same_space_again():
-    table = voyage(seat(crew={"Ann": ("1", 2), "Bo": "helm"}), ships=0).do(Move("Ann", "1"))
+    table = voyage(seat(crew={"Ann": ("1", 2), "Bo": "helm"}), ships=0)
+    assert {Move("Ann", "1"), Move("Ann", "below")} <= set(table.menu(Move))
+    assert Move("Ann", "1") not in table.do(Move("Ann", "1")).menu(Move)
     assert (table.sailor("Ann").strain, table.board.fresh_orders, table.board.issued_orders) == (1, 2, 4)
     assert table.refusal(Move("Ann", "1")) == table.refusal(Move("Bo", "helm")) == "already_there"
     assert table.refusal(Move("Zed", "bow")) == "no_such_sailor"
@@ -120,6 +122,11 @@ def test_v7_at_3_strain_a_sailor_goes_below_and_can_only_rest():
     assert table.refusal(Move("Ann", "helm")) == "exhausted"
     assert (table.do(Move("Ann", "2")).me.ducati, table.sailor("Ann").fatigued) == (ducati, False)
     assert table.do(Move("Ann", "1"), Move("Ann", "helm")).sailor("Ann") == CrewMember("Ann", "helm", 2, True)
+
+
+def test_v7_less_strain_leaves_a_sailor_on_deck():
+    table = voyage(seat(place="Bay", crew={"Ann": ("helm", 1)}), ships=0).end_turn()
+    assert table.sailor("Ann") == CrewMember("Ann", "helm", 2)
 
 
 def test_v7_an_exhausted_sailor_may_take_a_port_action():
@@ -178,6 +185,12 @@ def test_v8_hits_stay_and_whoever_sinks_the_corsair_takes_the_bounty():
     assert (table.pile("corsairs").discards, table.rolls) == (("Moray",), [(6, 6)] * 3)
 
 
+def test_v8_a_corsair_sinks_when_the_hits_just_reach_its_hull_and_no_other_does():
+    me = seat(place="Gulf", crew={"gunner": "bow"})
+    table = voyage(me, ships=0, corsairs={"Moray": "Bay", "Jackal": "Tide"})
+    assert table.do(Fire("bow", "Moray"), dice=[4, 4, 4]).state.corsairs == (CorsairShip("Jackal", "Tide"),)
+
+
 def test_v8_plunder_is_what_rivals_have_up_to_3_a_turn_in_all():
     me = seat(place="Gulf", crew={"Ann": "bow"})
     table = voyage(me, seat(place="Bay", ducati=1), seat(place="Bay"), seat(place="Bay"), ships=0)
@@ -218,10 +231,21 @@ def test_v9_a_sunk_corsair_is_replaced_on_free_open_sea_after_the_round():
     assert table.rolls == [(11 - 3,), (2,)]
 
 
+def test_v9_no_corsair_appears_while_all_open_sea_is_taken():
+    seas = [name for name, place in CHARTS["voyage"].places.items() if place.kind == "sea"]
+    table = voyage(piles={"corsairs": Pile(("Wasp",) * 12)}, content=with_numbers(corsairs=12)).end_round()
+    assert [corsair.place for corsair in table.state.corsairs] == seas
+
+
 @pytest.mark.parametrize(("die", "ducati", "strain"), [(4, 13, 0), (3, 10, 1)])
 def test_v10_an_expedition_gives_its_clues_and_a_prize_or_a_mishap(die, ducati, strain):
     table = voyage(seat(place="Cay"), ships=0).do(Move("Ann", "4"), dice=[1, die])
     assert (table.board.clues, table.me.ducati, table.sailor("Ann").strain) == (2, ducati, strain)
+
+
+def test_v10_an_explored_isle_stops_only_exploring():
+    table = voyage(seat(place="Cay", slots={2: "Nets"}, explored=("Cay",)), ships=0)
+    assert table.do(Move("Ann", "2")).me.ducati == 12
 
 
 def test_v10_each_player_explores_each_isle_once():
