@@ -1,0 +1,1 @@
+"""What players read and type: the grammar, questions, previews, narration and the rule book."""

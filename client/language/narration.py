@@ -1,0 +1,187 @@
+"""What happened, in words."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from client.language import nouns
+from client.language.markup import bare, bold, dim, mark, quoted
+from client.language.situation import Situation
+from engine import events as e
+from engine.shipboard.layout import BELOW
+
+Tone = Literal["turn", "event", "chat", "notice", "warning", "refusal", "hint", "echo", "lesson"]
+_CAUSES = {"icons": "", "trade": " for trading", "fare": " as fare", "pirates": " to pirates"}
+
+
+class Message(Struct, frozen=True):
+    """Something to tell the player. With a subject, the parts are what that captain did, in order."""
+
+    tone: Tone
+    parts: tuple[str, ...]
+    subject: str = ""
+
+    @property
+    def marked(self) -> str:
+        if not self.subject:
+            return " ".join(self.parts)
+        return f"{self.subject} {'; '.join(self.parts)}."
+
+    @property
+    def text(self) -> str:
+        """Without styles."""
+        return bare(quoted(self.marked))
+
+
+def message(tone: Tone, text: str) -> Message:
+    return Message(tone, (text,))
+
+
+def append_merged(messages: list[Message], new: Message) -> None:
+    """One captain's deeds run on in one sentence."""
+    if new.subject and messages and messages[-1].subject == new.subject:
+        messages[-1] = Message(new.tone, messages[-1].parts + new.parts, new.subject)
+    else:
+        messages.append(new)
+
+
+def narrate(event: e.Event, situation: Situation) -> Message | None:
+    """`situation` is as things stood just after the event. Events that others imply are passed over."""
+    if text := _table_news(event, situation):
+        return message("turn" if isinstance(event, e.TurnBegan) else "event", text)
+    seat = getattr(event, "seat", None)
+    if seat is None:
+        return None
+    is_me = seat == situation.scene.seat
+    deed = _trading_deed(event, situation, is_me) or _voyage_deed(event, situation, is_me)
+    if deed is None:
+        return None
+    verb, _, rest = deed.partition(" ")
+    return Message("event", (f"{verb}{'' if is_me else 's'} {rest}".strip(),), situation.who(seat, "You"))
+
+
+def _table_news(event: e.Event, situation: Situation) -> str | None:
+    match event:
+        case e.TurnBegan(seat, number):
+            return f"Turn {number}: {situation.who(seat)}"
+        case e.VeniceCameUp(payouts):
+            paid = [f"{situation.who(seat)} {amount}" for seat, amount in enumerate(payouts) if amount]
+            payment = f"Prestige pays Ducati: {nouns.listed(paid)}" if paid else "Nobody has Prestige to cash"
+            return f"{mark('gold', 'The Venice card comes up!')} {payment}. All Prestige returns to 0."
+        case e.CorsairMoved(corsair, place):
+            return f"{mark('danger', corsair)} moves to {place}."
+        case e.CorsairAppeared(corsair, place):
+            return f"The corsair {mark('danger', corsair)} appears at {place}."
+    return None
+
+
+def _faces(situation: Situation, handles: tuple[int, ...], is_me: bool) -> str:
+    known = situation.view.known
+    if is_me and all(handle in known for handle in handles):
+        return nouns.bundle([situation.view.card(handle).good for handle in handles], 0)
+    return nouns.count(len(handles), "card")
+
+
+def _trading_deed(event: e.Event, situation: Situation, is_me: bool) -> str | None:
+    """Each deed begins with a verb that takes a plain -s."""
+    content = situation.content
+    match event:
+        case e.Gained(_, resource, amount, cause):
+            source = _CAUSES.get(cause, f" ({cause[:1].upper()}{cause[1:]})")
+            change = nouns.count(abs(amount), nouns.UNITS[resource])
+            return f"{'gain' if amount > 0 else 'lose'} {change}{source}"
+        case e.Discarded(_, handle):
+            return f"discard {_faces(situation, (handle,), is_me)}"
+        case e.Bought(_, source, price):
+            return f"pay {nouns.ducati(price)} for a {'Pirate ' * (source == 'pirates')}card"
+        case e.Drew(_, handles, "hand"):
+            return f"draw {_faces(situation, handles, is_me)}"
+        case e.Drew(_, handles, _):
+            return f"take {mark('danger', nouns.count(len(handles), 'Pirate card'))}"
+        case e.DeckRanShort():
+            return "find the deck empty"
+        case e.Offered(_, to, gives, wants, ducati, counter):
+            terms = f"{nouns.bundle([good for _, good in gives], ducati)} for {nouns.bundle(wants, -ducati)}"
+            if counter:
+                return f"counter with {terms}"
+            return f"offer {'the table' if to is None else situation.who(to)} {terms}"
+        case e.Declined():
+            return "decline"
+        case e.Traded(_, partner, gave, got, ducati):
+            given = nouns.bundle([good for _, good in gave], ducati)
+            return (
+                f"trade {given} to {situation.who(partner)} for {nouns.bundle([g for _, g in got], -ducati)}"
+            )
+        case e.Played(_, cards):
+            return f"play {nouns.bundle([content.cards[number].good for number in cards], 0)}"
+        case e.Sailed(seat, path):
+            return f"sail to {bold(path[-1])}" if path else f"stay at {situation.state.players[seat].place}"
+        case e.MarkerTaken(_, kind):
+            return f"take {mark('marker', content.markers[kind].name)}"
+        case e.MarkerLapsed(_, kind):
+            return f"lose the use of {content.markers[kind].name}"
+        case e.Jumped(_, harbor):
+            return f"jump to {bold(harbor)}"
+        case e.Stowed(_, cards) if cards:
+            return f"stow {nouns.good(content.cards[cards[-1]].good)} on top"
+        case e.Left():
+            return "leave the game"
+        case e.Undone():
+            return "take back the last move"
+    return None
+
+
+def _voyage_deed(event: e.Event, situation: Situation, is_me: bool) -> str | None:
+    content = situation.content
+    match event:
+        case e.Moved(seat, sailor, post):
+            place = nouns.post_name(content, situation.state.players[seat].board, post)
+            return f"send {nouns.short_name(sailor)} {BELOW if post == BELOW else f'to the {place}'}"
+        case e.Steered(_, orders):
+            return f"steer for {nouns.count(orders, 'Order')}"
+        case e.Strained(_, sailor, amount, exhausted):
+            worn = f", now {mark('danger', 'exhausted')}" * exhausted
+            return f"{'strain' if amount > 0 else 'rest'} {nouns.short_name(sailor)} ({amount:+}){worn}"
+        case e.Fired(_, gun, target, dice, hits):
+            name = mark("danger", target) if isinstance(target, str) else situation.who(target)
+            return f"fire the {gun} at {name}, rolling {' '.join(map(str, dice))}: {nouns.count(hits, 'hit')}"
+        case e.Plundered(_, victim, ducati):
+            return f"plunder {nouns.ducati(ducati)} from {situation.who(victim)}"
+        case e.Sank(_, corsair):
+            return f"sink {mark('danger', corsair)}"
+        case e.Raided(_, corsair):
+            return f"suffer a raid by {mark('danger', corsair)}"
+        case e.PiratesRepelled():
+            return "beat off the pirates"
+        case e.Explored(_, isle, expedition, die, bonus, won):
+            card = content.expeditions[expedition]
+            flavour = dim(f' "{card.text}"') if is_me else ""
+            roll = f"{die}{f'+{bonus}' if bonus else ''} against {card.need}"
+            outcome = "success" if won else "a mishap"
+            return f"explore {isle}: {bold(expedition)}{flavour}, rolling {roll}: {outcome}"
+        case e.TreasureFound(_, treasure):
+            return f"find {mark('gold', treasure)}"
+        case e.TreasureLost(_, treasure):
+            return f"abandon {treasure}, as the Hold is full"
+        case e.Studied(_, step, clues):
+            reached = content.discoveries[step - 1]
+            return (
+                f"spend {nouns.count(clues, 'Clue')} to discover {bold(reached.name)}, worth {reached.score}"
+            )
+        case e.Refitted(_, upgrade, _, price, replaced):
+            instead = f" in place of {replaced}" if replaced else ""
+            return f"fit {bold(upgrade)}{instead} for {nouns.ducati(price)}"
+        case e.Hired(_, recruit, price):
+            return f"hire {bold(recruit)} for {nouns.ducati(price)}"
+        case e.Sold(_, treasures, ducati):
+            return f"sell {nouns.listed(treasures)} for {nouns.ducati(ducati)}"
+        case e.Boarded(_, passenger, _):
+            return f"take the {bold(passenger)} aboard for {content.passengers[passenger].harbor}"
+        case e.Delivered(_, passenger):
+            return f"deliver the {bold(passenger)}"
+        case e.StoryBegan(_, story):
+            flavour = dim(f' "{content.stories[story].text}"') if is_me else ""
+            return f"take up {bold(story)}{flavour}"
+        case e.ChapterEnded(_, story, chapter, last):
+            return f"complete {'' if last else f'chapter {chapter} of '}{bold(story)}"
+    return None

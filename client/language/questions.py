@@ -1,0 +1,150 @@
+"""What the player is being asked, or whom the table is waiting for."""
+
+import time
+
+from client.frontend import LobbyScene, MatchScene
+from client.language import nouns
+from client.language.grammar import is_open, verbs
+from client.language.markup import typed
+from client.language.offer_verbs import open_offer
+from client.language.situation import Situation
+from engine.game import question
+from engine.outcome import scores, winners
+from engine.state import State
+from engine.trading.main_phase import cards_to_play
+from engine.trading.maritime_power import excess_cards
+
+CARDS_DRAWN_A_TURN = 3.5
+SLOW_SECONDS = 20
+
+
+def deck_text(state: State) -> str:
+    if not state.deck:
+        return "deck empty: last " + ("round" if state.rules.has_ship_board else "turn")
+    rounds = max(1, round(len(state.deck) / CARDS_DRAWN_A_TURN / max(1, len(state.staying_from(0)))))
+    return f"deck {len(state.deck)}: about {nouns.count(rounds, 'round')} left"
+
+
+def clock(since: float) -> str:
+    minutes, seconds = divmod(max(0, int(time.monotonic() - since)), 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def headline(situation: Situation) -> str:
+    if situation.lobby:
+        return _lobby_headline(situation, situation.lobby)
+    if situation.match and situation.match.ending:
+        is_result = situation.match.ending.kind == "finished" and situation.has_begun
+        return verdict(situation) if is_result else situation.match.ending.explanation
+    return _question(situation) if situation.question else waiting_line(situation)
+
+
+def verdict(situation: Situation) -> str:
+    best = winners(situation.state)
+    if not best:
+        return "Nobody is left to win."
+    names = nouns.listed([situation.who(seat, "You" if seat == best[0] else "you") for seat in best])
+    verb = "share the win" if len(best) > 1 else "win" if best == [situation.scene.seat] else "wins"
+    return f"{names} {verb} with {nouns.ducati(scores(situation.state)[best[0]])}."
+
+
+def _question(situation: Situation) -> str:
+    state, me = situation.state, situation.me
+    match situation.question:
+        case "discard":
+            power = state.top_card(situation.view.seat).power
+            return f"Your Power is {power}, so discard {nouns.count(excess_cards(state), 'card')}."
+        case "trade":
+            due = cards_to_play(state)
+            if len(me.hand) < due:
+                return f"Your Load is {due} and you hold {len(me.hand)}, so buy or trade for more."
+            return f"Play {nouns.count(due, 'card')} (your Load). You may buy and trade first."
+        case "answer":
+            offer = open_offer(situation)
+            given = nouns.bundle([good for _, good in offer.gives], offer.ducati)
+            prestige = (
+                "" if situation.view.seat == state.active or me.has_traded else " A trade earns 1 Prestige."
+            )
+            wanted = nouns.bundle(offer.wants, -offer.ducati)
+            return f"{situation.name(offer.sender, 16)} offers you {given} for {wanted}.{prestige}"
+        case "sail":
+            steps = nouns.count(state.steps_to_sail, "step")
+            return f"Sail from {me.place}: your Ship icons give {steps}.{_orders(situation)}"
+        case "compass":
+            return "You found a Compass. Jump to another harbor and take its marker?"
+    if state.in_port and state.rules.has_ship_board:
+        free = sum(not member.fatigued for member in me.board.crew)
+        return (
+            f"In Port at {me.place}, with {nouns.count(free, 'sailor')} free for errands.{_orders(situation)}"
+        )
+    if state.rules.has_ship_board:
+        return f"{'At sea at' if state.place.at_sea else 'Lying at'} {me.place}.{_orders(situation)}"
+    return "Which card goes on top of your Cargo? It sets next turn's Power and Load."
+
+
+def _orders(situation: Situation) -> str:
+    if not situation.state.rules.has_ship_board:
+        return ""
+    return f" {nouns.count(situation.me.board.fresh_orders, 'Order')} to give."
+
+
+def waiting_line(situation: Situation) -> str:
+    match = situation.match
+    if match is None or match.ending:
+        return ""
+    for seat in match.waiting_for:
+        if match.people[seat].link == "offline":
+            remedy = typed(f"drop {situation.seat_words[seat]}")
+            advice = f" Wait, or {remedy} to go on without them." if situation.is_playing else ""
+            return f"{situation.name(seat, 16)} is offline, {clock(match.people[seat].link_since)}.{advice}"
+    if match.away and situation.is_playing:
+        return "A bot is playing your seat. Type anything to take it back."
+    is_slow = time.monotonic() - match.waiting_since > SLOW_SECONDS and match.waiting_since
+    timer = f", {clock(match.waiting_since)}" if is_slow else ""
+    names = nouns.listed([situation.name(seat, 16) for seat in match.waiting_for])
+    if match.activity == "deciding" and names:
+        is_offer = situation.has_begun and question(situation.state) == "answer"
+        return f"{names} is {'weighing an offer' if is_offer else 'thinking'}{timer}."
+    doing = {"shuffling": "Shuffling the deck", "dealing": "Dealing", "agreeing": "Agreeing on the turn"}
+    return doing.get(match.activity, "Waiting") + (
+        f", waiting for {names}{timer}." if is_slow and names else "."
+    )
+
+
+def _lobby_headline(situation: Situation, lobby: LobbyScene) -> str:
+    free = lobby.size - len(lobby.people)
+    if lobby.is_host:
+        if not free:
+            return f"The table is full. Type {typed('start')} when all are ready."
+        return f"Waiting for {nouns.count(free, 'more player')}. Send them the invite."
+    return "Waiting for the host to start the match." if lobby.people else "Looking for the table."
+
+
+def _ballot_lines(situation: Situation, match: MatchScene) -> list[str]:
+    lines = []
+    for ballot in match.ballots:
+        accused = nouns.listed([situation.who(seat) for seat in ballot.accused])
+        words = " ".join(situation.seat_words[seat] for seat in ballot.accused)
+        if match.seat in ballot.waiting_for:
+            lines.append(f"Vote on dropping {accused}: {typed(f'drop {words}')} or {typed(f'keep {words}')}")
+        else:
+            voters = nouns.listed([situation.who(seat) for seat in ballot.waiting_for])
+            lines.append(f"The vote on dropping {accused} waits for {voters}.")
+    return lines
+
+
+def invitations(situation: Situation) -> list[str]:
+    """The choices, one line for each verb that would do something."""
+    usable = [verb for verb in verbs() if is_open(situation, verb)]
+    if situation.lobby:
+        return [
+            f"{typed(f'{verb.name} {verb.usage}'.strip())}  {verb.summary}"
+            for verb in usable
+            if verb.name in ("start", "add", "admit", "kick", "open", "say")
+        ]
+    if situation.has_ended:
+        return [f"{typed('quit')} to leave, or {typed('show')} any part of the table"]
+    # What ends the turn comes last.
+    usable.sort(key=lambda verb: (verb.name == "stow", verb.name == "buy"))
+    lines = [line for verb in usable if verb.invitation and (line := verb.invitation(situation))]
+    return (_ballot_lines(situation, situation.match) if situation.match else []) + lines

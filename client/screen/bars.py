@@ -1,0 +1,68 @@
+"""The bar of tabs above the table, and the status line below it."""
+
+from collections.abc import Sequence
+
+from client.language import nouns
+from client.language.markup import bare, clip, mark, spread, width
+from client.language.questions import clock, deck_text
+from client.language.situation import Situation
+from client.language.verb import Panel
+from engine.outcome import scores
+
+_HASH_DIGITS = 8
+
+
+def _bar(left: str, rights: Sequence[str], cells: int) -> str:
+    """With the first of `rights` that fits."""
+    right = next((text for text in rights if width(left) + width(text) + 2 <= cells), "")
+    return mark("bar", spread(left, f"{right} ", cells))
+
+
+def tab_bar(situation: Situation, tabs: Sequence[Panel], current: Panel | None, cells: int) -> str:
+    names = "".join(mark("tab" * (tab == current), f" {tab.capitalize()} ") for tab in tabs)
+    brand = mark("brand", " Saltledger ") if cells >= 100 or not tabs else ""
+    if not situation.has_begun:
+        return _bar(brand, [], cells)
+    state = situation.state
+    deck = "game over" if state.over else deck_text(state)
+    venice = " · Venice card to come" * bool(state.venice_window)
+    rights = [
+        f"turn {state.turn} · {deck}{venice}",
+        f"turn {state.turn} · {deck}",
+        deck,
+        deck.partition(": ")[2],
+    ]
+    return _bar(brand + names, rights, cells)
+
+
+def _links(situation: Situation) -> list[str]:
+    links = []
+    for seat, person in enumerate(situation.scene.people):
+        name = bare(situation.name(seat, 8))
+        if situation.has_begun and situation.state.players[seat].left:
+            continue
+        if person.link == "online":
+            links.append(f"● {name}")
+        elif person.link == "offline":
+            links.append(mark("alarm", f"○ {name} offline {clock(person.link_since)}"))
+    return links
+
+
+def status_line(situation: Situation, cells: int) -> str:
+    parts = []
+    if situation.has_begun and situation.is_playing:
+        score = scores(situation.state)[situation.view.seat]
+        parts.append(mark("brand", f"{nouns.ducati(situation.me.ducati)}, score {score}"))
+    elif situation.has_begun and not situation.has_ended:
+        parts.append("watching")
+    parts += _links(situation)
+    if situation.match and situation.match.agreed:
+        turn, digest = situation.match.agreed
+        parts.append(f"✓ turn {turn} {digest[:_HASH_DIGITS]}")
+    hints = [
+        "Tab completes · Shift-Tab changes view · help · hint · undo · quit",
+        "Tab completes · Shift-Tab views · help · hint",
+        "Shift-Tab views · help · hint",
+        "help",
+    ]
+    return _bar(clip(" " + "  ".join(parts), cells), hints, cells)

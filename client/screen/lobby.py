@@ -1,0 +1,45 @@
+"""The lobby: who has come, and how to bring the others."""
+
+from client.frontend import LobbyScene
+from client.language.markup import bold, dim, even, mark, table, typed, wrap, wrap_all
+from client.language.situation import Situation
+from client.screen.theme import rule
+
+BANNER = (
+    mark("rigging", "      │►    │►      "),
+    mark("rigging", "     ╱│╲   ╱│╲      ") + mark("title", "S A L T L E D G E R"),
+    mark("rigging", "  ╲━━━┷━━━━━┷━━━╱   ") + dim("Trade, sail, and keep honest books."),
+    mark("water", "≈≈≈") + mark("rigging", "╲━━━━━━━━━━━╱") + mark("water", "≈≈≈"),
+)
+
+
+def seating(situation: Situation, lobby: LobbyScene, cells: int) -> list[str]:
+    rows = []
+    for seat, person in enumerate(lobby.people):
+        notes = (
+            ["you"] * (seat == lobby.seat)
+            + ["bot"] * person.is_bot
+            + ["offline"] * (person.link == "offline")
+        )
+        rows.append((mark(f"flag{seat}", f"@{seat + 1}"), situation.name(seat), dim(", ".join(notes))))
+    rows += [(dim(f"@{seat + 1}"), dim("free"), "") for seat in range(len(lobby.people), lobby.size)]
+    knocks = [
+        f"{bold(even(arrival.name))} asks to join. Check that their screen shows {bold(arrival.phrase)}."
+        for arrival in lobby.arrivals
+    ]
+    return [
+        rule("The table", cells, f"{lobby.rules} rules, {lobby.deck} deck"),
+        *table(rows, cells),
+        *wrap_all(knocks, cells, 2),
+    ]
+
+
+def lobby_panel(situation: Situation, lobby: LobbyScene, cells: int) -> list[str]:
+    lines = seating(situation, lobby, cells)
+    for title, verb, code in (
+        ("Friends join with", "join", lobby.invite),
+        ("To watch", "watch", lobby.watch_invite),
+    ):
+        if code:
+            lines += [rule(title, cells), *wrap(typed(f"saltledger {verb} {code}"), cells)]
+    return lines + wrap_all(map(dim, lobby.notes), cells)

@@ -1,0 +1,95 @@
+"""What every Port has on display, and the Discovery Track."""
+
+from client.language import nouns
+from client.language.markup import bold, dim, flow, mark, pad, table
+from client.language.situation import Situation
+from client.screen.theme import rule
+from engine.state import PileId
+
+_LABEL_WIDTH = 11
+
+
+def _track(situation: Situation) -> str:
+    """Each step's score, followed by the seats that stand on it."""
+    players = situation.state.players
+    steps = []
+    for step, score in enumerate([0, *(step.score for step in situation.content.discoveries)]):
+        here = [
+            seat for seat, player in enumerate(players) if player.board.discovery == step and not player.left
+        ]
+        steps.append(str(score) + "".join(mark(f"flag{seat}", f"@{seat + 1}") for seat in here if step))
+    return dim(" › ").join(steps)
+
+
+def _next_step(situation: Situation) -> str:
+    track, step = situation.content.discoveries, situation.me.board.discovery
+    if step == len(track):
+        return "complete"
+    return f"{nouns.count(track[step].clues, 'Clue')} for {track[step].score}"
+
+
+def port_summary(situation: Situation, cells: int) -> list[str]:
+    content, piles = situation.content, situation.state.piles
+    displays = {
+        "Shipyard": [
+            f"{name} {mark('gold', content.upgrades[name].price)}" for name in piles[PileId.UPGRADES].display
+        ],
+        "Tavern": [
+            f"{nouns.short_name(name)} {mark('gold', card.price)} {dim(' '.join(card.traits))}"
+            for name in piles[PileId.RECRUITS].display
+            if (card := content.recruits[name])
+        ],
+        "Quay": [
+            f"⚑ {content.passengers[name].harbor}"
+            if name in content.passengers
+            else name.removeprefix("The ")
+            for name in piles[PileId.DENIZENS].display
+        ],
+        "University": [_track(situation), dim(f"next: {_next_step(situation)}")],
+    }
+    return [
+        pad(mark("title", title * (row == 0)), _LABEL_WIDTH) + line
+        for title, items in displays.items()
+        for row, line in enumerate(flow(items, cells - _LABEL_WIDTH))
+    ]
+
+
+def port_panel(situation: Situation, cells: int) -> list[str]:
+    state, content, piles = situation.state, situation.content, situation.state.piles
+    gaps = state.chart.distances([situation.me.place])
+    rows = [
+        ("refit", name, content.upgrades[name].price, nouns.upgrade_text(content.upgrades[name]))
+        for name in dict.fromkeys(piles[PileId.UPGRADES].display)
+    ]
+    rows += [
+        ("hire", name, content.recruits[name].price, nouns.traits_text(content.recruits[name].traits))
+        for name in piles[PileId.RECRUITS].display
+    ]
+    for name in sorted(piles[PileId.DENIZENS].display, key=lambda name: name in content.stories):
+        if card := content.passengers.get(name):
+            where = f"{state.chart.places[card.harbor].region}, {nouns.count(gaps[card.harbor], 'step')}"
+            rows.append(("ferry", name, 0, f"to {card.harbor} ({where}): {nouns.effects_text(card.fare)}"))
+        else:
+            rows.append(("listen", name, 0, nouns.chapters_text(content.stories[name].chapters)))
+    verbs = [verb for verb, *_ in rows]
+    cells_of_rows = [
+        (
+            mark("command", verb * (verbs.index(verb) == index)),
+            bold(name),
+            mark("gold", f"{price}d" * bool(price)),
+            text,
+        )
+        for index, (verb, name, price, text) in enumerate(rows)
+    ]
+    clues = nouns.count(situation.me.board.clues, "Clue")
+    study = [
+        f"{mark('command', 'study')} ",
+        _track(situation),
+        f"next: {_next_step(situation)}",
+        dim(f"you have {clues}"),
+    ]
+    return [
+        rule("Every Port offers", cells, mark("gold bold", nouns.ducati(situation.me.ducati))),
+        *table(cells_of_rows, cells, gap=1),
+        *flow(study, cells, " "),
+    ]

@@ -1,0 +1,72 @@
+"""The score by source, why the leader leads, and how the race went."""
+
+from collections.abc import Sequence
+
+from client.language import nouns
+from client.language.markup import bold, dim, mark, pad, table, wrap
+from client.language.situation import Situation
+from client.screen.canvas import Canvas
+from client.screen.theme import rule
+from engine.outcome import places, score_sheet, scores
+
+CHART_ROWS = 9
+_AXIS_WIDTH = 5
+_MOST_CELLS_A_TURN = 4
+_SOURCES = {"ducati": "Purse"}
+
+
+def _source_name(source: str) -> str:
+    return _SOURCES.get(source, source.capitalize())
+
+
+def _reason(situation: Situation, order: list[int]) -> str:
+    """The sources that most set the leader apart from this player, or from the runner-up."""
+    leader, mine = order[0], situation.scene.seat
+    other = mine if mine is not None and mine != leader else order[1]
+    if situation.state.players[other].left:
+        return ""
+    leads = {
+        source: points[leader] - points[other] for source, points in score_sheet(situation.state).items()
+    }
+    best = [
+        f"{_source_name(s)} (+{leads[s]})" for s in sorted(leads, key=lambda s: -leads[s])[:2] if leads[s] > 0
+    ]
+    if not best:
+        return ""
+    return f"{situation.who(leader, 'You')} gained most on {situation.who(other)} in {nouns.listed(best)}."
+
+
+def score_panel(situation: Situation, cells: int, history: Sequence[Sequence[int]] = ()) -> list[str]:
+    state = situation.state
+    totals, ranks = scores(state), places(state)
+    order = sorted(range(len(totals)), key=lambda seat: ranks[seat])
+    room = max(4, min(16, (cells - 11) // len(order) - 2))
+    rows: list[list[object]] = [["", *(situation.name(seat, room) for seat in order)]]
+    for source, points in score_sheet(state).items():
+        rows.append([_source_name(source), *(points[seat] or dim("-") for seat in order)])
+    rows.append([bold("Total"), *(dim("left") if state.players[s].left else bold(totals[s]) for s in order)])
+    lines = [rule("Final score" if state.over else "Score if the game ended now", cells)]
+    lines += table(rows, cells, right=range(1, len(order) + 1))
+    lines += wrap(_reason(situation, order), cells)
+    for seat in order:
+        bar = "█" * (max(0, totals[seat]) * max(1, cells - room - 12) // max(1, *totals))
+        name = pad(situation.name(seat, room), room)
+        lines.append(f"{ranks[seat]}. {name} {mark(f'seat{seat}', bar)} {totals[seat]}")
+    return lines + (_race(history, cells) if len(history) > len(totals) else [])
+
+
+def _race(history: Sequence[Sequence[int]], cells: int) -> list[str]:
+    """Every seat's score against the turns, each drawn with its seat number."""
+    low, high = min(0, *map(min, history)), max(1, *map(max, history))
+    columns = max(2, min(cells - _AXIS_WIDTH, len(history) * _MOST_CELLS_A_TURN))
+    canvas = Canvas(_AXIS_WIDTH + columns, CHART_ROWS)
+    for y in range(CHART_ROWS):
+        label = {0: high, CHART_ROWS - 1: low}.get(y, "")
+        canvas.put(0, y, dim(f"{label:>{_AXIS_WIDTH - 1}}│"))
+    for x in range(columns):
+        seats = history[x * (len(history) - 1) // (columns - 1)]
+        # Those who tie take turns to be drawn on top.
+        for seat in sorted(range(len(seats)), key=lambda seat: (seat + x) % len(seats)):
+            y = round((high - seats[seat]) * (CHART_ROWS - 1) / (high - low))
+            canvas.put(_AXIS_WIDTH + x, y, mark(f"seat{seat}", seat + 1 if x % len(seats) == seat else "●"))
+    return [rule("The race, turn by turn", cells, dim("numbers are seats")), *canvas.lines()]

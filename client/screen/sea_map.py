@@ -1,0 +1,126 @@
+"""The map: places and routes, with the markers, ships and corsairs on them."""
+
+from client.language import nouns
+from client.language.markup import centre, clip, dim, even, flow, mark, pad, spread, width
+from client.language.previews import Marks
+from client.language.sea_verbs import destinations
+from client.language.situation import Situation
+from client.screen.canvas import Canvas
+from client.screen.theme import LANDS
+from engine.actions import Jump
+from engine.content.chart import Place
+from engine.voyage.corsairs import raiders_at
+
+ARROWS = {"north": "▲", "east": "►", "south": "▼", "west": "◄"}
+NARROWEST_PITCH, WIDEST_PITCH = 10, 14
+ROWS_A_PLACE = 3
+
+
+def sea_map(situation: Situation, cells: int, marks: Marks) -> list[str]:
+    places = situation.state.chart.places.values()
+    columns, rows = max(place.x for place in places) + 1, max(place.y for place in places) + 1
+    pitch = max(NARROWEST_PITCH, min(WIDEST_PITCH, cells // columns))
+    tile = min(pitch - 2, 10)
+    canvas = Canvas(max(cells, pitch * columns), rows * ROWS_A_PLACE - 1, "sea")
+    margin = max(1, (cells - pitch * (columns - 1) - tile) // 2)
+    reach = {*destinations(situation), *(jump.harbor for jump in situation.legal(Jump))}
+    bound_for = {situation.content.passengers[name].harbor for name, _ in situation.me.board.passengers}
+
+    for place in places:
+        x, y = margin + place.x * pitch, place.y * ROWS_A_PLACE
+        if "east" in place.exits:
+            canvas.put(x + tile // 2, y, mark("route", "─" * pitch))
+        if "south" in place.exits:
+            canvas.put(x + (tile - 1) // 2, y + 2, mark("route", "│"))
+    for place in places:
+        x, y = margin + place.x * pitch, place.y * ROWS_A_PLACE
+        light = (
+            "course" if place.name in marks.path else "lit" if place.name in reach and not marks.path else ""
+        )
+        if place.kind == "sea":
+            name = clip(place.name, tile)
+            canvas.put(x + (tile - width(name)) // 2, y, mark(light, name))
+        else:
+            name_style = light or "harbor" * (place.kind == "harbor")
+            canvas.put(x, y, mark(_ground(situation, place), mark(name_style, centre(place.name, tile))))
+        canvas.put(x, y + 1, mark(_ground(situation, place), _contents(situation, place, tile)))
+        if place.name in marks.arcs:
+            canvas.put(x - 1, y + 1, mark("pennant", "×"))
+            canvas.put(x + tile, y + 1, mark("pennant", "×"))
+        if place.name in bound_for:
+            canvas.put(x - 1, y, mark("pennant", "⚑"))
+    return canvas.lines()
+
+
+def _ground(situation: Situation, place: Place) -> str:
+    if place.at_sea:
+        return "isle" * (place.kind == "isle")
+    regions = situation.state.chart.regions
+    return f"land land{regions.index(place.region) % LANDS}" if place.region in regions else "land"
+
+
+def _contents(situation: Situation, place: Place, tile: int) -> str:
+    """The line under a place's name."""
+    state = situation.state
+    if vessels := _vessels(situation, place, tile):
+        return centre(vessels, tile)
+    peril = mark("peril", "!") if raiders_at(state, place.name) else ""
+    if place.kind == "sea":
+        return centre(mark("wave", "≈") + (peril or mark("wave", "≈")) + mark("wave", "≈"), tile)
+    if place.kind == "isle":
+        return centre("isle" + " ✓" * (place.name in situation.me.board.explored) + peril, tile)
+    region = place.region or ""
+    if marker := state.marker_at(place.name):
+        tag = mark("tag", nouns.MARKER_TAGS[marker])
+        return spread(tag, mark("region", region[0]), tile) if region else centre(tag, tile)
+    return centre(mark("region", region), tile)
+
+
+def _vessels(situation: Situation, place: Place, tile: int) -> str:
+    """By name while there is room, then by seat number."""
+    state = situation.state
+    seats = [
+        seat for seat, player in enumerate(state.players) if player.place == place.name and not player.left
+    ]
+    corsairs = [ship for ship in state.corsairs if ship.place == place.name]
+    hulls = "".join(f"☠{state.content.corsairs[ship.name].hull - ship.hits}" for ship in corsairs)
+    if not seats:
+        return mark("corsair", pad(f"{hulls} {corsairs[0].name.split()[-1]}", tile)) if corsairs else ""
+    room = (tile - width(hulls)) // len(seats)
+    tokens = []
+    for seat in seats:
+        arrow = ARROWS[state.players[seat].heading] if state.rules.has_ship_board else "►"
+        name = "You" if seat == situation.scene.seat else even(situation.scene.people[seat].name)
+        token = arrow + clip(name, room - 1) if room >= 4 else f"{arrow * (room > 1)}{seat + 1}"
+        tokens.append(mark(f"flag{seat}", token))
+    return mark("corsair", hulls) + "".join(tokens)
+
+
+def corsair_list(situation: Situation, cells: int) -> list[str]:
+    """Each with the hits that would sink it, and its bounty."""
+    items = []
+    for ship in situation.state.corsairs:
+        card = situation.content.corsairs[ship.name]
+        bounty = (
+            nouns.effects_text(card.bounty).replace(" Ducati", "d").replace(" + 1 ", "+").replace(" + ", "+")
+        )
+        items.append(f"{mark('danger', f'☠{card.hull - ship.hits} {ship.name}')} {bounty}")
+    return flow(items, cells)
+
+
+def legend(situation: Situation, cells: int) -> list[str]:
+    if situation.state.rules.has_ship_board:
+        keys = ["☠ hits to sink, bounty", "! raided", "× gun's line", "⚑ Passenger", "W I B G L regions"]
+        return flow(map(dim, keys), cells)
+    return marker_key(situation, cells)
+
+
+def marker_key(situation: Situation, cells: int) -> list[str]:
+    content = situation.content
+    return flow(
+        (
+            f"{mark('marker', tag)} {dim(nouns.marker_text(content, kind))}"
+            for kind, tag in nouns.MARKER_TAGS.items()
+        ),
+        cells,
+    )

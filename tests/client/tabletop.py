@@ -1,0 +1,90 @@
+"""A game on the engine alone, shown to a console the way a session would show it."""
+
+from client.frontend import Act, Ending, Happened, MatchScene, Person, Refused
+from client.language.console import Console
+from engine.bots.levels import make_bot
+from engine.content.loading import bundled_content
+from engine.game import awaited_seat, check
+from engine.playout import advance, deal_game
+from engine.refusals import Refusal
+from engine.rule_sets import RULE_SETS
+
+NAMES = ("Anna", "Bo", "Carla", "Dmitri", "Emre")
+WIDE_NAMES = ("山田 太郎", "👩‍🚀 Zoë ❤️", "Wolfeschlegelsteinhausen", "محمد", "김민준 🦜")
+
+
+class Tabletop:
+    """The player has seat 0. Bots take the other seats, and move as soon as it is their turn."""
+
+    def __init__(self, rules="voyage", names=NAMES[:3], seed=1, level="random", console=None, content=None):
+        content = content or bundled_content()
+        self.state, self.dealer = deal_game(RULE_SETS[rules], content, len(names), seed)
+        self.people = tuple(Person(name, is_bot=seat > 0) for seat, name in enumerate(names))
+        self.bots = [make_bot(level, seed, seat) for seat in range(len(names))]
+        self.console = console or Console()
+        self.position = 0
+        self.sent = []
+        self._let_bots_move()
+
+    @property
+    def view(self):
+        return self.dealer.view(self.state, 0)
+
+    @property
+    def situation(self):
+        return self.console.situation
+
+    def scene(self, **changes):
+        seat = awaited_seat(self.state)
+        fields = {
+            "people": self.people,
+            "view": self.view,
+            "seat": 0,
+            "position": self.position,
+            "waiting_for": () if seat is None else (seat,),
+            "your_move": seat == 0,
+            "ending": Ending("finished", "", "match.salt", "00") if self.state.over else None,
+        }
+        return MatchScene(**fields | changes)
+
+    def show(self, news=()):
+        """Also call it after changing `state` by hand."""
+        self._obey(self.console.update(self.scene(), news))
+
+    def type(self, line):
+        reply = self.console.enter(line)
+        self._obey(reply)
+        return reply
+
+    def play(self, action):
+        self._let_bots_move(self._apply(action))
+
+    def play_until(self, is_reached):
+        """With a bot in the player's seat."""
+        while not is_reached(self.situation):
+            assert not self.state.over, "the game ended first"
+            self.play(self.bots[0].choose(self.view))
+        return self
+
+    def _obey(self, reply):
+        self.sent += reply.commands
+        for command in reply.commands:
+            if isinstance(command, Act):
+                assert command.position == self.position
+                try:
+                    check(self.view, command.action)
+                except Refusal as refusal:
+                    self.show([Refused(refusal, command.action)])
+                else:
+                    self.play(command.action)
+
+    def _apply(self, action):
+        self.state, events = advance(self.state, action, self.dealer)
+        self.position += 1
+        return [Happened(event, self.view) for event in events]
+
+    def _let_bots_move(self, news=()):
+        while (seat := awaited_seat(self.state)) not in (0, None):
+            self.show(news)
+            news = self._apply(self.bots[seat].choose(self.dealer.view(self.state, seat)))
+        self.show(news)
