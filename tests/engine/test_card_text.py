@@ -105,6 +105,7 @@ def test_effect_treasures_a_fourth_loses_the_cheapest_and_newest(found, hold, lo
 def test_effect_strain_falls_on_whoever_triggered_the_space(amount, strain):
     table = trigger({"strain": amount}, crew={"Bo": ("below", 1), "Ann": ("below", 1)})
     assert [member.strain for member in table.board.crew] == [1, strain]
+    assert table.sailor("Ann").post == "2"
 
 
 def test_effect_explore():

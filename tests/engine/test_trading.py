@@ -366,3 +366,8 @@ def test_t15_after_the_last_move_leaving_changes_nothing():
     state = merchant(deck=1).end_turn().state
     assert game.apply(state, Leave((0,))) == (state, [])
     assert winners(state) == [0]
+
+
+def test_t15_leaving_before_the_shuffle_needs_no_rebuild():
+    state = game.new_game(MERCHANT, BUNDLED, 3)
+    assert game.dealer_request(game.apply(state, Leave((1,)))[0]) == game.dealer_request(state)
