@@ -47,6 +47,7 @@ class LobbyScene(Struct, frozen=True):
     """Sentences to keep in sight: who can reach the invite, what the deck does not protect."""
     arrivals: tuple[Arrival, ...] = ()
     can_open_port: bool = False
+    starts_when_full: bool = False
 
 
 class BallotInfo(Struct, frozen=True):
@@ -62,6 +63,8 @@ class Ending(Struct, frozen=True):
     explanation: str
     file: str
     state_hash: str
+    state: State | None = None
+    """The last state, also of a match that ended during set-up and so has no view."""
 
 
 class MatchScene(Struct, frozen=True):

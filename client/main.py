@@ -8,6 +8,7 @@ from importlib import import_module
 import click
 
 from client.errors import FAILED
+from p2p.errors import Trouble
 from protocol.versions import RELEASE
 
 COMMANDS = {
@@ -66,15 +67,17 @@ def main() -> None:
     try:
         saltledger(prog_name="saltledger")
     except Exception as error:
-        if os.environ.get("SALTLEDGER_DEBUG"):
+        if os.environ.get("SALTLEDGER_DEBUG") and not isinstance(error, Trouble):
             raise
         click.echo(f"Error: {_describe(error)}", err=True)
         sys.exit(FAILED)
 
 
 def _describe(error: BaseException) -> str:
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
+    if isinstance(error, Trouble):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"The system refused an operation: {error}."
     return (
         f"Saltledger met a fault of its own ({error!r}). A match under way is saved, and `saltledger resume` "
         "returns to it. Set SALTLEDGER_DEBUG=1 to see the details."

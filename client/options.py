@@ -23,9 +23,9 @@ class _BotLevel(click.ParamType[str]):
         text = str(value).strip()
         if text.lower() in BOT_LEVELS:
             return text.lower()
-        if text.startswith(EXTERNAL_BOT) and text.removeprefix(EXTERNAL_BOT).strip():
-            return text
-        self.fail(f"{text!r} is no bot. Choose {', '.join(BOT_LEVELS)} or exec:COMMAND.", param, ctx)
+        if not text.startswith(EXTERNAL_BOT) or not text.removeprefix(EXTERNAL_BOT).strip():
+            self.fail(f"{text!r} is no bot. Choose {', '.join(BOT_LEVELS)} or exec:COMMAND.", param, ctx)
+        return text
 
 
 class _Seconds(click.ParamType[float]):
@@ -68,3 +68,24 @@ as_json = click.option(
 ascii_only = click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII only, for poor fonts.")
 plain = click.option("--plain", is_flag=True, help="Scrolling text, for screen readers and pipes.")
 display = together(plain, ascii_only, as_json)
+
+seed = click.option("--seed", type=SEED, help="Deal from this number, so that the game can be repeated.")
+bots = click.option(
+    "--bots",
+    type=BOT_LEVEL,
+    default="steady",
+    show_default=True,
+    help="random, steady, expert or exec:COMMAND.",
+)
+autoplay = click.option("--autoplay", type=BOT_LEVEL, help="Let a bot of this level play your seat.")
+pace = click.option("--pace", type=SECONDS, help="A bot's wait before each decision.")
+drop_after = click.option(
+    "--drop-after", type=SECONDS, help="Vote, unasked, to drop a seat that is silent so long."
+)
+listen = click.option("--listen", metavar="HOST:PORT", help="Where to listen. Port 0 picks a free one.")
+addresses = together(
+    listen,
+    click.option("--advertise", metavar="HOST:PORT", multiple=True, help="Another address that leads here."),
+    click.option("--open-port", is_flag=True, help="Ask your router, by UPnP, to let friends through."),
+    click.option("--relay", metavar="HOST:PORT", help="Also be reachable through this transit relay."),
+)

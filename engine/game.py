@@ -10,21 +10,23 @@ from engine.state import Player, State
 from engine.steps import Automatic, Decision, Question, Request, RuleSet, Steps
 from engine.trading.leaving import remove_players
 from engine.trading.offers import check_named_goods
+from engine.trading.setup import ChooseFirstPlayer, StartWith
 from engine.turns import BeginRound
 from engine.view import View
 
 Input = Action | Answer | Leave
 
 
-def new_game(rules: RuleSet, content: Content, players: int) -> State:
-    """A game before set-up, waiting for the dealer."""
+def new_game(rules: RuleSet, content: Content, players: int, first: int | None = None) -> State:
+    """A game before set-up, waiting for the dealer. The first player is drawn, unless one is given."""
     if rules.name not in content.charts:
         raise ContentError(f"there is no map for {rules.name}")
     chart = content.charts[rules.name]
     if rules.has_ship_board and not chart.regions:
         raise ContentError(f"the {rules.name} map has no regions")
     state = State(rules, content, chart, tuple(Player() for _ in range(players)))
-    _run(state, (*rules.set_up, BeginRound()), [])
+    opening = ChooseFirstPlayer() if first is None else StartWith(first)
+    _run(state, (opening, *rules.set_up, BeginRound()), [])
     return state
 
 

@@ -10,7 +10,7 @@ from engine.trading.main_phase import TradeAndPlay
 from engine.trading.maritime_power import EnforcePower
 from engine.trading.markers import CollectDues
 from engine.trading.sailing import SetSail, exact_length
-from engine.trading.setup import ChooseFirstPlayer, HideVenice, LayMarkers, PlaceShips, ShuffleAndDeal
+from engine.trading.setup import HideVenice, LayMarkers, PlaceShips, ShuffleAndDeal
 from engine.voyage import scoring as voyage_scoring
 from engine.voyage.corsairs import LaunchCorsairs, MoveCorsairs
 from engine.voyage.effects import pay_for_missing_pirates
@@ -25,7 +25,7 @@ from engine.voyage.steering import after_sailing, sail_lengths
 from engine.voyage.stories import Deed
 from engine.voyage.upkeep import NightAtSea, PlayerPhase
 
-_DEAL = (ChooseFirstPlayer(), LayMarkers(), PlaceShips(), ShuffleAndDeal())
+_DEAL = (LayMarkers(), PlaceShips(), ShuffleAndDeal())
 _TRADE = (CollectDues(), EnforcePower(), TradeAndPlay())
 _SAIL = (SetSail(), StowCargo())
 

@@ -4,18 +4,16 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from engine.content.catalogue import Content
 from engine.content.loading import MAX_PLAYERS, MIN_PLAYERS, ContentFiles, load_content
 from engine.content.schema import ContentError
+from engine.game import new_game
 from engine.rule_sets import RULE_SETS
+from engine.state import State
 from protocol.encoding import Hash, Natural, Record, decode, digest
 from protocol.errors import Malformed
 from protocol.identity import Key, Signature, check_key, check_signature
 from protocol.text import clean_name, name_key
 from protocol.versions import MATCH_FORMAT, RELEASE
-
-MAX_SEALED_CARDS = 600
-"""A shuffle of more would not fit in a message."""
 
 Deck = Literal["sealed", "seeded"]
 ShortText = Annotated[str, Meta(pattern=r"^[ -~]{1,40}\Z")]
@@ -70,9 +68,11 @@ class Genesis(Record, frozen=True):
     def is_committed(self, seat: int, seed: bytes) -> bool:
         return commit(self.seats[seat].key, seed) == self.seats[seat].commitment
 
-    def load_content(self) -> Content:
+    def new_game(self) -> State:
+        """At a tournament table the seating says who starts: seat 0."""
+        first = 0 if self.terms.fixture else None
         try:
-            return load_content(self.content)
+            return new_game(RULE_SETS[self.terms.rules], load_content(self.content), len(self.seats), first)
         except ContentError as error:
             raise Malformed(f"the match's cards and map are unusable: {str(error)!a}") from error
 
@@ -102,14 +102,12 @@ def read_genesis(body: bytes) -> Genesis:
     seats, terms = genesis.seats, genesis.terms
     if genesis.format != MATCH_FORMAT:
         raise Malformed(f"the genesis is in format {genesis.format}, not {MATCH_FORMAT}")
-    if terms.rules not in RULE_SETS or terms.rules not in genesis.load_content().charts:
+    if terms.rules not in RULE_SETS:
         raise Malformed(
             f"Saltledger {RELEASE} does not know the rules {terms.rules!r} of Saltledger {genesis.release}"
         )
     if terms.deck == "sealed" and terms.seed is not None:
         raise Malformed("a sealed deck cannot have a public seed")
-    if terms.deck == "sealed" and len(genesis.load_content().cards) > MAX_SEALED_CARDS:
-        raise Malformed(f"a sealed deck can have at most {MAX_SEALED_CARDS} cards")
     for seat in seats:
         check_key(seat.key)
         if clean_name(seat.name) != seat.name:
@@ -120,6 +118,7 @@ def read_genesis(body: bytes) -> Genesis:
         raise Malformed("two seats have one key")
     if len({name_key(seat.name) for seat in seats}) < len(seats):
         raise Malformed("two seats have one name")
+    genesis.new_game()
     return genesis
 
 

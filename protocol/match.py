@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, cast
 
-from engine.game import new_game
-from engine.rule_sets import RULE_SETS
+from engine.content.catalogue import Content
 from engine.state import State
 from protocol.ballots import ballot_of
 from protocol.dealing import Context, Dealer
@@ -24,8 +23,8 @@ Admission = Literal["ignored", "pending", "notable"] | Pair
 """A `pending` move matters only as part of an entry. A `notable` message or a `Pair` must be recorded."""
 
 
-def _dealer_for(genesis: Genesis, match_id: bytes) -> Dealer:
-    content, players = genesis.load_content(), len(genesis.seats)
+def _dealer_for(genesis: Genesis, match_id: bytes, content: Content) -> Dealer:
+    players = len(genesis.seats)
     if genesis.terms.deck == "seeded":
         return OpenDeckDealer(match_id, content, players, genesis.terms.seed, genesis.is_committed)
     return SealedDealer(match_id, content, players)
@@ -38,8 +37,8 @@ class Match:
         self.signed_genesis = signed_genesis
         self.genesis = genesis = open_genesis(signed_genesis)
         self.id = match_id_of(signed_genesis.body)
-        state = new_game(RULE_SETS[genesis.terms.rules], genesis.load_content(), len(genesis.seats))
-        self.lockstep = Lockstep(state, _dealer_for(genesis, self.id))
+        state = genesis.new_game()
+        self.lockstep = Lockstep(state, _dealer_for(genesis, self.id, state.content))
         self.pages: list[Page] = []
         self.last_checkpoint = -1
         """Everyone still playing has applied all that comes before this position."""

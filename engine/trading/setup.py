@@ -14,7 +14,14 @@ class ChooseFirstPlayer(Request, frozen=True):
         return Roll((len(state.players),))
 
     def answered(self, state: State, values: tuple[int, ...], log: Log) -> Steps:
-        state.first = state.active = values[0]
+        return (StartWith(values[0]),)
+
+
+class StartWith(Automatic, frozen=True):
+    seat: int
+
+    def run(self, state: State, log: Log) -> Steps:
+        state.first = state.active = self.seat
         bonus = state.content.seat_bonus[state.rules.name, len(state.players)]
         for seat, player in enumerate(state.players):
             player.ducati = state.content.trading.start_ducati + bonus[state.turn_position(seat)]

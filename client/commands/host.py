@@ -1,0 +1,42 @@
+from typing import Any, Literal
+
+import click
+
+from client import options
+from client.errors import BadInput
+
+
+@click.command("host")
+@click.option("--players", type=options.TABLE_SIZE, default=4, show_default=True, help="Seats, with yours.")
+@click.option("--fill", type=click.IntRange(0, 4), default=0, help="Seat this many bots.")
+@click.option(
+    "--deck",
+    type=click.Choice(["sealed", "seeded"], case_sensitive=False),
+    help="sealed (the default) hides every hand; seeded trusts all players.",
+)
+@options.together(options.rules, options.bots, options.seed, options.name, options.save, options.addresses)
+@options.together(options.autoplay, options.pace, options.drop_after, options.display)
+def command(
+    players: int,
+    fill: int,
+    deck: Literal["sealed", "seeded"] | None,
+    rules: str,
+    bots: str,
+    seed: int | None,
+    **shared: Any,
+) -> None:
+    """Open a table and print its invite."""
+    from client.online.host import TablePlan, host_match
+    from client.table_options import TableOptions
+    from protocol.genesis import Terms
+
+    if fill >= players:
+        raise BadInput(f"A table of {players} has room for you and at most {players - 1} bots. Lower --fill.")
+    if deck == "sealed" and seed is not None:
+        raise BadInput("A sealed deck has no seed that anyone knows. Leave out --seed, or use --deck seeded.")
+    given = TableOptions(**shared)
+    terms = Terms(rules, deck or ("sealed" if seed is None else "seeded"), seed)
+    plan = TablePlan(terms, players, fill, bots, starts_when_full=given.as_json or given.autoplay is not None)
+    host_match(
+        given.front_end(), plan, given.reach.for_host(), given.manner, name=given.name, save=given.save
+    )

@@ -1,0 +1,37 @@
+from typing import Any
+
+import click
+
+from client import options
+from client.errors import BadInput
+
+
+@click.command("join")
+@click.argument("invite", nargs=-1)
+@click.option(
+    "--table", "host_name", metavar="NAME", help="Join this host's table on the LAN, without asking."
+)
+@options.together(options.name, options.save, options.addresses)
+@options.together(options.autoplay, options.pace, options.drop_after, options.display)
+def command(invite: tuple[str, ...], host_name: str | None, **shared: Any) -> None:
+    """Take a seat. With no INVITE, list the tables on the LAN."""
+    from client.online.guest import Table, join_match, typed_invite
+    from client.online.lan_tables import choose_lan_table
+    from client.table_options import TableOptions
+
+    given = TableOptions(**shared)
+    table: Table | None
+    if invite:
+        code = typed_invite(invite)
+        if code.role == "spectator":
+            raise BadInput(
+                "That invite is for spectators and cannot take a seat. Use `saltledger watch` with it."
+            )
+        table = Table(code.addresses, code.pin, code.secret)
+    else:
+        listen = given.reach.for_guest(()).listen
+        assert listen
+        table = choose_lan_table(listen.host, host_name, as_json=given.as_json)
+    if table:
+        reach = given.reach.for_guest(table.addresses)
+        join_match(given.front_end(), table, reach, given.manner, name=given.name, save=given.save)

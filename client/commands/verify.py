@@ -1,0 +1,36 @@
+import sys
+from pathlib import Path
+
+import click
+
+from client import options
+from client.errors import BAD_INPUT, FAILED, NO_RESULT, BadInput
+
+
+@click.command("verify")
+@click.argument("files", nargs=-1, required=True, type=click.Path(readable=False))
+@options.as_json
+def command(files: tuple[str, ...], as_json: bool) -> None:
+    """Check every signature, proof, rule and hash in FILES, and print each result.
+
+    The exit status is 0 if all are finished, 1 if one is invalid, 2 if one cannot be read, and 3 if one
+    is sound but has no result.
+    """
+    from client.match_files import read_match_bytes
+    from client.verdicts import verdict_json, verdict_text
+    from protocol.errors import TooNew
+    from protocol.verification import Verdict, verify
+
+    statuses = set()
+    for file in files:
+        try:
+            verdict = verify(read_match_bytes(Path(file)))
+        except (BadInput, TooNew) as error:
+            click.echo(f"Error: {error}", err=True)
+            statuses.add(BAD_INPUT)
+            if as_json:
+                click.echo(verdict_json(file, Verdict("invalid", str(error))))
+            continue
+        statuses.add({"finished": 0, "invalid": FAILED}.get(verdict.status, NO_RESULT))
+        click.echo(verdict_json(file, verdict) if as_json else verdict_text(file, verdict))
+    sys.exit(min(statuses - {0}, default=0))

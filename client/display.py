@@ -1,0 +1,25 @@
+"""Choosing the front end."""
+
+import os
+import sys
+
+from client.frontend import FrontEnd
+
+
+def is_terminal() -> bool:
+    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def choose_front_end(plain: bool, ascii_only: bool, as_json: bool) -> FrontEnd:
+    if as_json:
+        from client.output.json_lines import JsonFrontEnd
+
+        return JsonFrontEnd()
+    ascii_only = ascii_only or "utf" not in (sys.stdout.encoding or "").lower()
+    if plain or not is_terminal() or os.environ.get("TERM") == "dumb":
+        from client.output.plain import PlainFrontEnd
+
+        return PlainFrontEnd(ascii_only)
+    from client.screen.app import ScreenFrontEnd
+
+    return ScreenFrontEnd(ascii_only)

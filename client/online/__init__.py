@@ -1,0 +1,1 @@
+"""Getting to a networked match: hosting, joining, watching and returning."""

@@ -1,0 +1,64 @@
+"""Turning the address options into a `Reach`."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from client.errors import BadInput
+from p2p.addresses import EVERYWHERE, is_loopback, is_wildcard, parse_address
+from p2p.reach import Reach
+from p2p.station import MAX_ADVERTISED
+from protocol.address import Address
+
+HOST_PORT = 47474
+"""Tried first, so that a port forwarded by hand keeps working."""
+
+
+def _parsed(option: str, text: str, *, is_relay: bool = False) -> Address:
+    try:
+        address = parse_address(text, is_relay=is_relay)
+    except ValueError as error:
+        raise BadInput(f"{option}: {error}.") from None
+    if option != "--listen" and (is_wildcard(address.host) or (is_relay and not address.port)):
+        raise BadInput(f"{option}: {text!r} is no address that a friend could dial.")
+    return address
+
+
+class ReachOptions(Struct, frozen=True):
+    listen: str | None = None
+    advertise: Sequence[str] = ()
+    open_port: bool = False
+    relay: str | None = None
+
+    def for_host(self) -> Reach:
+        return self._over(Reach(Address(EVERYWHERE, HOST_PORT), may_move=True))
+
+    def for_guest(self, table: Sequence[Address]) -> Reach:
+        """A guest of a table on this computer alone has no need to listen beyond it."""
+        is_local = bool(table) and all(is_loopback(address.host) for address in table)
+        return self._over(Reach(Address("127.0.0.1" if is_local else EVERYWHERE, 0), relay=_relay_in(table)))
+
+    def for_spectator(self, table: Sequence[Address]) -> Reach:
+        return self._over(Reach(None, relay=_relay_in(table)))
+
+    def for_return(self, before: Reach, table: Sequence[Address]) -> Reach:
+        return self._over(replace(before, may_move=True, relay=_relay_in(table) or before.relay))
+
+    def _over(self, reach: Reach) -> Reach:
+        if len(self.advertise) > MAX_ADVERTISED:
+            raise BadInput(f"--advertise can be given at most {MAX_ADVERTISED} times.")
+        if self.listen:
+            reach = replace(reach, listen=_parsed("--listen", self.listen), may_move=False)
+        if self.open_port and reach.listen and is_loopback(reach.listen.host):
+            raise BadInput("--open-port is of no use on loopback, where nobody else can connect.")
+        return replace(
+            reach,
+            advertise=tuple(_parsed("--advertise", text) for text in self.advertise) or reach.advertise,
+            open_port=self.open_port or reach.open_port,
+            relay=_parsed("--relay", self.relay, is_relay=True) if self.relay else reach.relay,
+        )
+
+
+def _relay_in(addresses: Sequence[Address]) -> Address | None:
+    return next((address for address in addresses if address.is_relay), None)

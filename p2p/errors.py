@@ -1,0 +1,24 @@
+"""What can go wrong outside the game. Each message is a sentence for the user."""
+
+import os
+
+
+class Trouble(Exception):
+    """The match cannot start or go on."""
+
+
+class StorageTrouble(Trouble):
+    pass
+
+
+class NetworkTrouble(Trouble):
+    pass
+
+
+class Rejected(NetworkTrouble):
+    """The peer answered, and said no."""
+
+
+def cause_of(error: OSError) -> str:
+    text = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror or str(error)
+    return text[:1].lower() + text[1:]

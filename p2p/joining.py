@@ -1,0 +1,111 @@
+"""A guest's or a spectator's side of a lobby."""
+
+from collections.abc import Callable, Sequence
+
+from engine.content.loading import bundled_files
+from p2p.errors import NetworkTrouble, Rejected
+from p2p.handshake import nonce_from
+from p2p.hosting import LobbyWatcher
+from p2p.inbox import Errand, Received, Unlinked
+from p2p.link import Link
+from p2p.station import Station
+from protocol.address import Address
+from protocol.errors import Malformed, ProtocolError
+from protocol.genesis import commit, match_id_of, open_genesis
+from protocol.lobby import Reservation, check_phrase, check_proposal, content_digest
+from protocol.seat import Credentials
+from protocol.text import inert
+from protocol.versions import RELEASE
+from protocol.wire import (
+    Admitted,
+    Begin,
+    Endorsement,
+    Frame,
+    Join,
+    LobbyChat,
+    Proposal,
+    Rejection,
+    Roster,
+    Wait,
+    Watch,
+)
+
+
+class Joining:
+    """The peer at the other end may be past its lobby, and then answers with the match at once."""
+
+    def __init__(
+        self,
+        station: Station,
+        guest: Credentials | None,
+        watcher: LobbyWatcher,
+        reservation: Reservation | None = None,
+    ) -> None:
+        """A spectator has no `guest`."""
+        self.roster: Roster | None = None
+        self.phrase: str | None = None
+        """While the host has yet to admit us."""
+        self._station = station
+        self._guest = guest
+        self._watcher = watcher
+        self._reservation = reservation
+        self._link: Link | None = None
+        self._nonce = b""
+
+    async def run(
+        self, addresses: Sequence[Address], pin: bytes, keep_secrets: Callable[[bytes], None]
+    ) -> Begin:
+        """`keep_secrets` is given a match id, and must be done with the disk before we sign it."""
+        board = self._station.switchboard
+        self._link, self._nonce = link, _ = await board.connect(addresses, pin)
+        link.send(self._application(self._guest) if self._guest else Watch())
+        while True:
+            match await board.inbox.take():
+                case Errand(run):
+                    run()
+                case Received(sender, frame) if sender is link:
+                    try:
+                        if isinstance(frame, Begin):
+                            open_genesis(frame.genesis)
+                            return frame
+                        self._receive(link, frame, keep_secrets)
+                    except ProtocolError as error:
+                        raise NetworkTrouble(f"The host's match cannot be joined: {error}.") from error
+                case Unlinked(gone) if gone is link:
+                    raise NetworkTrouble("The host has left the lobby, or the link to it broke. Join again.")
+            if self.roster or self.phrase:
+                self._watcher.changed()
+
+    def say(self, text: str) -> None:
+        if self._link:
+            self._link.send(LobbyChat("", text))
+
+    def _application(self, guest: Credentials) -> Join:
+        commitment = commit(guest.identity.key, guest.seed)
+        return Join(guest.name, commitment, RELEASE, content_digest(bundled_files()), self._station.addresses)
+
+    def _receive(self, link: Link, frame: Frame, keep_secrets: Callable[[bytes], None]) -> None:
+        board, guest = self._station.switchboard, self._guest
+        match frame:
+            case Rejection(reason):
+                raise Rejected(inert(reason))
+            case Wait(salt) if guest and board.role == "stranger":
+                if nonce_from(salt) != self._nonce:
+                    raise Malformed("it changed its part of the check phrase")
+                key = guest.identity.key
+                self.phrase = check_phrase(link.key, key, salt, commit(key, guest.seed))
+            case Admitted(secret, addresses) if self.phrase:
+                board.role, board.secret, self.phrase = "player", secret, None
+                if relay := next((address for address in addresses if address.is_relay), None):
+                    self._station.use_relay(relay)
+            case Roster() if board.role != "stranger":
+                if self._reservation and frame.terms != self._reservation.terms:
+                    raise Malformed("it is not the tournament table in your seating")
+                self.roster = frame
+            case LobbyChat(name, text):
+                self._watcher.said(inert(name), inert(text))
+            case Proposal(body) if guest and self.roster:
+                check_proposal(body, self.roster, guest, self._reservation)
+                match_id = match_id_of(body)
+                keep_secrets(match_id)
+                link.send(Endorsement(match_id, guest.identity.sign("genesis", match_id)))

@@ -1,0 +1,15 @@
+"""How a peer has been asked to make itself reachable."""
+
+from msgspec import Struct
+
+from protocol.address import Address
+
+
+class Reach(Struct, frozen=True):
+    listen: Address | None
+    """None for a peer that only dials."""
+    may_move: bool = False
+    """Whether another port, or interface, will do if `listen` cannot be had."""
+    advertise: tuple[Address, ...] = ()
+    open_port: bool = False
+    relay: Address | None = None

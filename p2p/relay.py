@@ -1,0 +1,53 @@
+"""Links through a stock magic-wormhole transit relay, which sees only TLS.
+
+The relay joins two sockets that give one token and different sides. A listener keeps one socket
+waiting under a token of its own. All dialers give the same side, so they are never joined to each other.
+"""
+
+from contextlib import suppress
+from typing import Literal
+
+import trio
+
+from protocol.address import Address
+from protocol.encoding import digest
+
+ANSWER_SECONDS = 3.0
+_SIDES = {"listener": "0" * 16, "dialer": "f" * 16}
+_READY = b"ok\n"
+
+
+class Unpaired(Exception):
+    """The relay hung up, as it does on the spare sockets when it joins two."""
+
+
+def relay_token(spectator_secret: bytes, pin: bytes) -> bytes:
+    return digest("relay token", spectator_secret, pin)
+
+
+async def is_answering(relay: Address) -> bool:
+    with trio.move_on_after(ANSWER_SECONDS), suppress(OSError, UnicodeError):
+        await (await trio.open_tcp_stream(relay.host, relay.port)).aclose()
+        return True
+    return False
+
+
+async def meet_at_relay(
+    relay: Address, token: bytes, side: Literal["listener", "dialer"]
+) -> trio.SocketStream:
+    """Wait, with no limit, until the other side comes."""
+    stream = await trio.open_tcp_stream(relay.host, relay.port)
+    try:
+        await stream.send_all(f"please relay {token.hex()} for side {_SIDES[side]}\n".encode())
+        reply = b""
+        # Never past the reply: TLS follows at once.
+        while len(reply) < len(_READY) and (data := await stream.receive_some(len(_READY) - len(reply))):
+            reply += data
+        if reply != _READY:
+            raise Unpaired
+    except BaseException as error:
+        await trio.aclose_forcefully(stream)
+        if isinstance(error, trio.BrokenResourceError):
+            raise Unpaired from error
+        raise
+    return stream
