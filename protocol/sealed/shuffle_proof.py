@@ -8,7 +8,7 @@ a weight. It then proves that it knows a weight for each output such that:
   weights is true only of a permutation matrix (a chain of commitments multiplies them up, one a link);
 - the weighted sum of the outputs is that of the inputs, under one more mask.
 
-The paper has an equation for each link. Here they are folded into one by weights that are hashed after the
+The usual form has an equation for each link. Here they are folded into one by weights hashed after the
 chain is fixed, which saves a multiplication a card on each side, and a sixth of the bytes.
 """
 
