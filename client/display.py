@@ -2,15 +2,19 @@
 
 import os
 import sys
+from typing import TYPE_CHECKING
 
 from client.frontend import FrontEnd
+
+if TYPE_CHECKING:
+    from client.language.console import Console
 
 
 def is_terminal() -> bool:
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
-def choose_front_end(plain: bool, ascii_only: bool, as_json: bool) -> FrontEnd:
+def choose_front_end(plain: bool, ascii_only: bool, as_json: bool, console: "Console | None" = None) -> FrontEnd:
     if as_json:
         from client.output.json_lines import JsonFrontEnd
 
@@ -19,7 +23,7 @@ def choose_front_end(plain: bool, ascii_only: bool, as_json: bool) -> FrontEnd:
     if plain or not is_terminal() or os.environ.get("TERM") == "dumb":
         from client.output.plain import PlainFrontEnd
 
-        return PlainFrontEnd(ascii_only)
+        return PlainFrontEnd(ascii_only, console)
     from client.screen.app import ScreenFrontEnd
 
-    return ScreenFrontEnd(ascii_only)
+    return ScreenFrontEnd(ascii_only, console)

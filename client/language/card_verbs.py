@@ -70,13 +70,13 @@ def spell(labels: Iterable[int]) -> str:
 def _read_discard(situation: Situation, words: Words) -> Moves:
     labels, due = read_labels(situation, words, held_cards(situation)), excess_cards(situation.state)
     if not labels:
-        raise Unfinished(f"Which card? Name it by its number, as in {typed(_sample_discard(situation))}.")
+        raise Unfinished(f"Which card? Name it by its number, as in {typed(sample_discard(situation))}.")
     if len(labels) > due:
         raise Misread(f"You need discard only {nouns.count(due, 'card')}.")
     return Moves(tuple(Discard(situation.hand[label]) for label in labels))
 
 
-def _sample_discard(situation: Situation) -> str:
+def sample_discard(situation: Situation) -> str:
     """The cards whose goods are least use to a run."""
     goods = {label: situation.view.card(handle).good for label, handle in situation.hand.items()}
     kept = [*goods.values(), situation.state.top_card(situation.view.seat).good]
@@ -183,7 +183,7 @@ CARD_VERBS = (
         kind=Discard,
         say=lambda situation, action: [spell([situation.label(action.handle)])],
         options=lambda s, said: label_options(s, held_cards(s), said, excess_cards(s.state)),
-        invitation=lambda situation: f"{typed(_sample_discard(situation))} or any others, by their numbers",
+        invitation=lambda situation: f"{typed(sample_discard(situation))} or any others, by their numbers",
         panel="cards",
     ),
     Verb(

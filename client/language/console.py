@@ -280,6 +280,10 @@ class Console:
         """What a teacher would say now. Only the tutorial has one."""
         return ""
 
+    def last_line(self) -> str:
+        """What the end of a pipe stands for."""
+        return ""
+
     def verb_of(self, line: str) -> Verb | None:
         try:
             return find_verb(self.situation, line, self.grammar)[0] if line.strip() else None

@@ -10,8 +10,9 @@ from client.language.situation import Situation
 from engine import events as e
 from engine.shipboard.layout import BELOW
 
-Tone = Literal["turn", "event", "chat", "notice", "warning", "refusal", "hint", "echo", "lesson"]
+Tone = Literal["turn", "event", "chat", "notice", "warning", "refusal", "hint"]
 _CAUSES = {"icons": "", "trade": " for trading", "fare": " as fare", "pirates": " to pirates"}
+_ROUTINE = (e.Gained, e.Drew, e.Discarded, e.Bought, e.Stowed, e.MarkerLapsed, e.Moved, e.Steered, e.Strained)
 
 
 class Message(Struct, frozen=True):
@@ -20,6 +21,8 @@ class Message(Struct, frozen=True):
     tone: Tone
     parts: tuple[str, ...]
     subject: str = ""
+    routine: tuple[str, ...] = ()
+    """The parts that a short log can do without."""
 
     @property
     def marked(self) -> str:
@@ -40,7 +43,8 @@ def message(tone: Tone, text: str) -> Message:
 def append_merged(messages: list[Message], new: Message) -> None:
     """One captain's deeds run on in one sentence."""
     if new.subject and messages and messages[-1].subject == new.subject:
-        messages[-1] = Message(new.tone, messages[-1].parts + new.parts, new.subject)
+        last = messages[-1]
+        messages[-1] = Message(new.tone, last.parts + new.parts, new.subject, last.routine + new.routine)
     else:
         messages.append(new)
 
@@ -57,7 +61,9 @@ def narrate(event: e.Event, situation: Situation) -> Message | None:
     if deed is None:
         return None
     verb, _, rest = deed.partition(" ")
-    return Message("event", (f"{verb}{'' if is_me else 's'} {rest}".strip(),), situation.who(seat, "You"))
+    parts = (f"{verb}{'' if is_me else 's'} {rest}".strip(),)
+    is_routine = not is_me and situation.scene.seat is not None and isinstance(event, _ROUTINE)
+    return Message("event", parts, situation.who(seat, "You"), parts * is_routine)
 
 
 def _table_news(event: e.Event, situation: Situation) -> str | None:
@@ -174,7 +180,8 @@ def _voyage_deed(event: e.Event, situation: Situation, is_me: bool) -> str | Non
         case e.Hired(_, recruit, price):
             return f"hire {bold(recruit)} for {nouns.ducati(price)}"
         case e.Sold(_, treasures, ducati):
-            return f"sell {nouns.listed(treasures)} for {nouns.ducati(ducati)}"
+            lot = treasures[0] if len(treasures) == 1 else nouns.count(len(treasures), "Treasure")
+            return f"sell {lot} for {nouns.ducati(ducati)}"
         case e.Boarded(_, passenger, _):
             return f"take the {bold(passenger)} aboard for {content.passengers[passenger].harbor}"
         case e.Delivered(_, passenger):

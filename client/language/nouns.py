@@ -1,5 +1,6 @@
 """The game's things in words. Every number comes from the content."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -102,6 +103,11 @@ def effects_text(effects: Effects) -> str:
             else:
                 parts.append(count(amount, UNITS[kind]))
     return " + ".join(parts) or "nothing"
+
+
+def effects_tag(effects: Effects) -> str:
+    """For where room is short: 4d+Treasure."""
+    return re.sub(" Ducati?", "d", effects_text(effects)).replace(" + 1 ", "+").replace(" + ", "+")
 
 
 def marker_text(content: Content, kind: MarkerKind) -> str:

@@ -166,15 +166,20 @@ def _bearings(situation: Situation, state: State, nodes: tuple[str, ...]) -> lis
     return [f"Guns would bear: {', '.join(found)}."] if found else []
 
 
+def after_sailing(state: State, path: tuple[str, ...]) -> State:
+    """Only the ship is moved: what the stop sets off may need cards that are not drawn yet."""
+    after = state.copy()
+    after.player.heading = after.chart.heading_after(after.player.place, path) or after.player.heading
+    after.player.place, after.steps_sailed = path[-1], len(path)
+    return after
+
+
 def _sail(situation: Situation, path: tuple[str, ...]) -> Preview:
     cost = orders_to_steer(situation, path)
     price = f", for {nouns.count(cost, 'Order')}" if cost else ""
     if not path:
         return Preview((f"Lie still at {situation.me.place}{price}.", *nightfall(situation.state)))
-    # Only the ship is moved: what the stop sets off may need cards that are not drawn yet.
-    after = situation.state.copy()
-    after.player.heading = after.chart.heading_after(after.player.place, path) or after.player.heading
-    after.player.place, after.steps_sailed = path[-1], len(path)
+    after = after_sailing(situation.state, path)
     way = f" by {nouns.listed(path[:-1])}" if path[:-1] else ""
     if not after.rules.has_ship_board:
         return Preview((f"Sail to {bold(path[-1])}{way}.", *_landfall(situation, path[-1])), Marks(path))

@@ -114,10 +114,14 @@ def waiting_line(situation: Situation) -> str:
 def _lobby_headline(situation: Situation, lobby: LobbyScene) -> str:
     free = lobby.size - len(lobby.people)
     if lobby.is_host:
+        if not free and lobby.starts_when_full:
+            return "The table is full."
         if not free:
             return f"The table is full. Type {typed('start')} when all are ready."
         return f"Waiting for {nouns.count(free, 'more player')}. Send them the invite."
-    return "Waiting for the host to start the match." if lobby.people else "Looking for the table."
+    return (
+        "Waiting for the host to start the match." if lobby.people else "Waiting for the host to admit you."
+    )
 
 
 def _ballot_lines(situation: Situation, match: MatchScene) -> list[str]:

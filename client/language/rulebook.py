@@ -11,6 +11,7 @@ from client.language.grammar import Grammar, verbs
 from client.language.markup import bare, bold, dim, mark, table, typed, wrap, wrap_all
 from client.language.words import Misread, guess, keyword, matches, shown
 from engine.content.catalogue import Content
+from engine.content.schema import on_scale
 
 Page = Callable[[int], list[str]]
 """Its lines, for a width."""
@@ -42,6 +43,7 @@ def chapters(content: Content) -> dict[str, str]:
         ship=content.ship,
         trading=content.trading,
         icon_values=nouns.series(content.trading.icon_values),
+        two_icons=on_scale(content.trading.icon_values, 2),
         ranking=nouns.series(content.trading.ranking),
     )
     sections = (section.partition("\n") for section in text.split("## ")[1:])
@@ -76,6 +78,12 @@ def topic_page(content: Content, topic: str) -> Page:
         return lines
 
     return page
+
+
+def whole_book(content: Content) -> Page:
+    return lambda cells: [
+        line for topic in topics(content) for line in (*topic_page(content, topic)(cells), "")
+    ]
 
 
 def _card_pages(content: Content) -> dict[str, Page]:

@@ -18,8 +18,8 @@ from client.language.console import Console, Reply
 from client.language.markup import clip, mark
 from client.language.previews import Marks
 from client.language.verb import Panel, Show
-from client.output.plain import farewell
 from client.output.terminal import Bridge, ConsoleCompleter, Printer, rings_for
+from client.output.transcript import farewell
 from client.screen.layout import Focus, compose, current_panel, tabs
 from client.screen.theme import STYLE, colour_depth, fragments
 

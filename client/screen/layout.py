@@ -139,7 +139,7 @@ def _table(
     if focus.page:
         return _scrolled([rule("Help", cells, dim("Esc closes")), *focus.page(cells)], focus, cells, rows)
     if panel == "log":
-        lines = log_lines(console.log, 0, cells, LOG_SCROLLBACK)
+        lines = log_lines(console.log, cells, LOG_SCROLLBACK)
         focus.scroll = max(min(0, rows - len(lines)), min(0, focus.scroll))
         return lines[: len(lines) + focus.scroll][-rows:]
     if panel == "score":
@@ -156,7 +156,7 @@ def _table(
         lines = [
             *lines,
             rule("Log", cells),
-            *log_lines(console.log, console.seen, cells, rows - len(lines) - 1),
+            *log_lines(console.log, cells, rows - len(lines) - 1, console.seen),
         ]
     return _scrolled(lines, focus, cells, rows)
 
@@ -216,4 +216,4 @@ def _side(console: Console, cells: int, rows: int) -> list[str]:
     lines = (ship + table if len(ship) + len(table) + LEAST_LOG_ROWS <= rows else ship)[:rows]
     if rows - len(lines) < 2:
         return lines
-    return [*lines, rule("Log", cells), *log_lines(console.log, console.seen, cells, rows - len(lines) - 1)]
+    return [*lines, rule("Log", cells), *log_lines(console.log, cells, rows - len(lines) - 1, console.seen)]

@@ -14,6 +14,8 @@ BANNER = (
 
 
 def seating(situation: Situation, lobby: LobbyScene, cells: int) -> list[str]:
+    if not lobby.people:
+        return []
     rows = []
     for seat, person in enumerate(lobby.people):
         notes = (
@@ -42,4 +44,4 @@ def lobby_panel(situation: Situation, lobby: LobbyScene, cells: int) -> list[str
     ):
         if code:
             lines += [rule(title, cells), *wrap(typed(f"saltledger {verb} {code}"), cells)]
-    return lines + wrap_all(map(dim, lobby.notes), cells)
+    return lines + wrap_all(lobby.notes, cells)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from client.language.markup import bare, dim, mark, width, wrap
 from client.language.narration import Message
 
-_PREFIXES = {"chat": mark("marker", "» "), "warning": mark("danger", "! "), "lesson": mark("gold", "✓ ")}
+_PREFIXES = {"chat": mark("marker", "» "), "warning": mark("danger", "! ")}
 _STYLES = {"warning": "danger", "refusal": "danger", "notice": "gold"}
 
 
@@ -19,12 +19,17 @@ def message_lines(told: Message, cells: int) -> list[str]:
     return wrap(styled(told), cells, 1)
 
 
-def log_lines(log: Sequence[Message], seen: int, cells: int, rows: int) -> list[str]:
-    """The last so many lines. What the player had seen before their last move is dimmed."""
+def _gist(told: Message) -> Message:
+    return Message(told.tone, tuple(part for part in told.parts if part not in told.routine), told.subject)
+
+
+def log_lines(log: Sequence[Message], cells: int, rows: int, seen: int | None = None) -> list[str]:
+    """The last lines. Given `seen`, it is the short log: rivals' routine goes, and old news is dim."""
     lines: list[str] = []
     for index in reversed(range(len(log))):
         if len(lines) >= rows:
             break
-        new = message_lines(log[index], cells)
-        lines[:0] = [dim(bare(line)) for line in new] if index < seen and log[index].tone == "event" else new
+        told = log[index] if seen is None else _gist(log[index])
+        new = message_lines(told, cells) if told.parts else []
+        lines[:0] = [dim(bare(line)) for line in new] if index < (seen or 0) and told.tone == "event" else new
     return lines[-rows:] if rows > 0 else []

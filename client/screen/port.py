@@ -17,7 +17,7 @@ def _track(situation: Situation) -> str:
         here = [
             seat for seat, player in enumerate(players) if player.board.discovery == step and not player.left
         ]
-        steps.append(str(score) + "".join(mark(f"flag{seat}", f"@{seat + 1}") for seat in here if step))
+        steps.append(str(score) + "".join(mark(f"flag{seat}", f" @{seat + 1}") for seat in here if step))
     return dim(" › ").join(steps)
 
 
@@ -25,7 +25,7 @@ def _next_step(situation: Situation) -> str:
     track, step = situation.content.discoveries, situation.me.board.discovery
     if step == len(track):
         return "complete"
-    return f"{nouns.count(track[step].clues, 'Clue')} for {track[step].score}"
+    return f"{nouns.count(track[step].clues, 'Clue')} to score {track[step].score}"
 
 
 def port_summary(situation: Situation, cells: int) -> list[str]:

@@ -30,7 +30,7 @@ def captains(situation: Situation, cells: int) -> list[str]:
             [
                 f"{turn}{mark(f'flag{seat}', f'@{seat + 1}')} {situation.name(seat, max(4, room))}",
                 *("-" if player.left else str(number) for number in numbers),
-                dim("left") if player.left else f"{length} {nouns.good(good)}{active * is_full}",
+                dim("left") if player.left else f"{nouns.good(good)}×{length}{active * is_full}",
             ]
         )
     return table(rows, cells, right=range(1, len(heading)), gap=1)

@@ -101,16 +101,14 @@ def corsair_list(situation: Situation, cells: int) -> list[str]:
     items = []
     for ship in situation.state.corsairs:
         card = situation.content.corsairs[ship.name]
-        bounty = (
-            nouns.effects_text(card.bounty).replace(" Ducati", "d").replace(" + 1 ", "+").replace(" + ", "+")
-        )
+        bounty = nouns.effects_tag(card.bounty)
         items.append(f"{mark('danger', f'☠{card.hull - ship.hits} {ship.name}')} {bounty}")
     return flow(items, cells)
 
 
 def legend(situation: Situation, cells: int) -> list[str]:
     if situation.state.rules.has_ship_board:
-        keys = ["☠ hits to sink, bounty", "! raided", "× gun's line", "⚑ Passenger", "W I B G L regions"]
+        keys = ["☠2 corsair, sunk by 2 hits", "! in its reach", "× in your aim", "⚑ Passenger's goal"]
         return flow(map(dim, keys), cells)
     return marker_key(situation, cells)
 

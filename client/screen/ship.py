@@ -1,5 +1,6 @@
 """The Ship Board, drawn as a ship with her bow to the right."""
 
+import re
 from itertools import zip_longest
 
 from client.language import nouns
@@ -18,9 +19,9 @@ from engine.state import ShipBoard
 SHIP_WIDTH = 39
 _SLOT_PITCH = 12
 _RIGGING = (
-    "    ╱│            │►                   ",
-    "  ╱  │                      │╲         ",
-    "                            │  ╲       ",
+    "     ◢│        ▄▄▄│▄▄▄                 ",
+    "   ◢██│                      │◣        ",
+    "                             │██◣      ",
     "                                       ",
 )
 _HULL = (
@@ -52,7 +53,7 @@ def _circle(board: ShipBoard, post: str) -> str:
 def drawing(content: Content, board: ShipBoard) -> list[str]:
     canvas = Canvas(SHIP_WIDTH, len(_RIGGING) + len(_HULL) + 1)
     for y, row in enumerate(_RIGGING):
-        canvas.put(0, y, mark("rigging", row))
+        canvas.put(0, y, re.sub("[◢◣█▄]+", lambda cloth: mark("cloth", cloth[0]), mark("rigging", row)))
     for y, row in enumerate(_HULL, len(_RIGGING)):
         canvas.put(0, y, mark("timbers", row.rstrip()))
     canvas.put(0, len(_RIGGING) + len(_HULL), mark("water", _WATERLINE))
@@ -111,16 +112,14 @@ def _guns(content: Content, board: ShipBoard) -> list[str]:
 def _belongings(content: Content, board: ShipBoard, cells: int) -> list[str]:
     hold = [content.treasures[name] for name in board.hold]
     lots = [f"{mark('gold', item.name)} {item.price}/{item.high} {item.region}" for item in hold]
-    lines = flow([dim(f"Hold {len(hold)}/{hold_capacity(content, board.slots)}"), *lots], cells)
-    notes = []
+    items = [dim(f"Hold {len(hold)}/{hold_capacity(content, board.slots)}"), *lots]
     for name, _ in board.passengers:
         card = content.passengers[name]
-        notes.append(f"⚑ {name} → {bold(card.harbor)}: {nouns.effects_text(card.fare)}")
-    for name, chapter in board.stories:
-        notes.append(
-            f"{dim(name)} {nouns.chapters_text(content.stories[name].chapters[chapter : chapter + 1])}"
-        )
-    return lines + wrap_all(notes, cells, 2)
+        items.append(f"⚑ {bold(card.harbor)} {nouns.effects_tag(card.fare)}")
+    for name, index in board.stories:
+        chapter = content.stories[name].chapters[index]
+        items.append(f"{dim('Story')} {nouns.goal_text(chapter)}: {nouns.effects_tag(chapter.reward)}")
+    return flow(items, cells)
 
 
 def ship_panel(

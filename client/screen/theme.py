@@ -50,16 +50,17 @@ STYLE = Style.from_dict(
         "isle": "#d7ffaf bg:#005f00",
         "harbor": f"bold {_INK}",
         "land": f"{_INK} bg:{_LANDS[0]}",
-        "region": "#6c6c6c",
+        "region": "#585858",
         "tag": "#5f005f",
         "lit": f"bold reverse #ffff5f bg:{_INK}",
         "course": f"bold reverse underline #5fffff bg:{_INK}",
         "peril": "bold #ff8787",
         "corsair": f"bold {_PAPER} bg:#af0000",
         "pennant": "bold #ffff5f",
-        "sail": f"{_INK} bg:#e4e4e4",
-        "hull": "#ffd7af bg:#5f0000",
-        "timbers": "#d7875f bg:#5f0000",
+        "cloth": "#d7d7af",
+        "sail": f"{_INK} bg:#d7d7af",
+        "hull": "#ffffd7 bg:#875f00",
+        "timbers": "#ffd787 bg:#875f00",
         "rigging": "#af875f",
         "water": _BLUE,
         "token": f"bold reverse #ffd75f bg:{_INK}",
@@ -74,8 +75,8 @@ LANDS = len(_LANDS)
 
 # Each stand-in is one cell wide, like the character that it replaces.
 _ASCII = str.maketrans(
-    "─━│┃╭╮╰╯┏┓┗┛┬┴├┤┼┯┷╱╲▲►▼◄☠⚑●○✓×≈·…→█░›»",
-    "-=||++++####+++++==/\\^>v<XP*o+x~-~>#.>>",
+    "─━│┃╭╮╰╯┏┓┗┛┬┴├┤┼┯┷╱╲▲►▼◄☠⚑●○✓×≈·…→█░›»◢◣▄",
+    "-=||++++####+++++==/\\^>v<XP*o+x~-~>#.>>/\\_",
 )
 
 

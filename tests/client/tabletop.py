@@ -1,12 +1,11 @@
 """A game on the engine alone, shown to a console the way a session would show it."""
 
-from client.frontend import Act, Ending, Happened, MatchScene, Person, Refused
+from client.frontend import Act, Ending, Happened, MatchScene, Person
 from client.language.console import Console
 from engine.bots.levels import make_bot
 from engine.content.loading import bundled_content
-from engine.game import awaited_seat, check
+from engine.game import awaited_seat
 from engine.playout import advance, deal_game
-from engine.refusals import Refusal
 from engine.rule_sets import RULE_SETS
 
 NAMES = ("Anna", "Bo", "Carla", "Dmitri", "Emre")
@@ -22,6 +21,7 @@ class Tabletop:
         self.people = tuple(Person(name, is_bot=seat > 0) for seat, name in enumerate(names))
         self.bots = [make_bot(level, seed, seat) for seat in range(len(names))]
         self.console = console or Console()
+        self.front_end = None
         self.position = 0
         self.sent = []
         self._let_bots_move()
@@ -49,11 +49,14 @@ class Tabletop:
 
     def show(self, news=()):
         """Also call it after changing `state` by hand."""
-        self._obey(self.console.update(self.scene(), news))
+        if self.front_end:
+            self.front_end.update(self.scene(), news)
+        else:
+            self.obey(*self.console.update(self.scene(), news).commands)
 
     def type(self, line):
         reply = self.console.enter(line)
-        self._obey(reply)
+        self.obey(*reply.commands)
         return reply
 
     def play(self, action):
@@ -66,17 +69,12 @@ class Tabletop:
             self.play(self.bots[0].choose(self.view))
         return self
 
-    def _obey(self, reply):
-        self.sent += reply.commands
-        for command in reply.commands:
+    def obey(self, *commands):
+        self.sent += commands
+        for command in commands:
             if isinstance(command, Act):
                 assert command.position == self.position
-                try:
-                    check(self.view, command.action)
-                except Refusal as refusal:
-                    self.show([Refused(refusal, command.action)])
-                else:
-                    self.play(command.action)
+                self.play(command.action)
 
     def _apply(self, action):
         self.state, events = advance(self.state, action, self.dealer)

@@ -1,0 +1,76 @@
+"""`saltledger` alone: a few questions, and then one of the other commands."""
+
+import click
+
+from client import options
+from client.display import is_terminal
+from client.errors import BadInput
+from client.main import load_command
+
+ENTRIES = {
+    "learn": "A guided first game, about ten minutes",
+    "play": "You against bots, offline",
+    "host": "Open a table for friends",
+    "join": "Sit down at a friend's table",
+    "resume": "Return to your latest unfinished match",
+    "quit": "",
+}
+
+
+@click.command("menu")
+@click.pass_context
+def command(context: click.Context) -> None:
+    if not is_terminal():
+        click.echo(context.find_root().get_help())
+        return
+    name = _choose()
+    if name != "quit":
+        chosen = load_command(name)
+        with chosen.make_context(name, _arguments(name), parent=context.find_root()) as inner:
+            chosen.invoke(inner)
+
+
+def _choose() -> str:
+    from client.home import Home
+    from client.language.markup import bold, table, typed
+    from client.language.words import matches
+    from client.output.terminal import Printer
+    from client.screen.lobby import BANNER
+
+    home, printer = Home(), Printer(ascii_only=False)
+    printer.print(["", *BANNER, ""])
+    while home.name is None:
+        try:
+            home.remember_name(
+                click.prompt("What is your name, captain?", home.suggested_name(), prompt_suffix=" ")
+            )
+        except BadInput as error:
+            click.echo(error.message)
+    saved = [kept.progress for _, kept in home.saved_matches()]
+    names = [name for name in ENTRIES if name != "resume" or "unfinished" in saved]
+    rows = [(f"  {number}", typed(name), ENTRIES[name]) for number, name in enumerate(names, 1)]
+    printer.print([f"Welcome aboard, {bold(home.name)}.", "", *table(rows, printer.cells), ""])
+    likeliest = "resume" if saved[:1] == ["unfinished"] else "play" if saved else "learn"
+    answers = {str(number): name for number, name in enumerate(names, 1)} | {name: name for name in names}
+    while len(found := matches(click.prompt("Choose", likeliest).strip().lower(), answers)) != 1:
+        click.echo(f"Type a number from 1 to {len(names)}, or a word such as {likeliest}.")
+    return answers[found[0]]
+
+
+def _arguments(name: str) -> list[str]:
+    if name == "join":
+        invite = click.prompt(
+            "Paste the invite, or press Enter to look on this network", "", show_default=False
+        )
+        return ["--", invite] if invite.strip() else []
+    if name not in ("play", "host"):
+        return []
+    players = click.prompt("How many players in all, from 2 to 5", 3, type=options.TABLE_SIZE)
+    click.echo("voyage is the whole game, and merchant is a short one of trading alone.")
+    rule_sets = click.Choice(options.RULE_SET_NAMES, case_sensitive=False)
+    return [
+        "--players",
+        str(players),
+        "--rules",
+        click.prompt("Rules", options.RULE_SET_NAMES[0], type=rule_sets),
+    ]

@@ -1,0 +1,67 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from client import options
+from client.errors import Failure
+
+if TYPE_CHECKING:
+    from protocol.replay import Replay
+
+
+@click.command("replay")
+@click.argument("file", type=click.Path(path_type=Path))
+@options.display
+def command(file: Path, plain: bool, ascii_only: bool, as_json: bool) -> None:
+    """Step through a match, forward and back, by move or by turn."""
+    from client.match_files import checking, read_match
+    from protocol.replay import replay
+    from protocol.text import inert
+
+    match_file = read_match(file)
+    with checking(file):
+        played = replay(match_file)
+    if as_json:
+        _print_json(played, file)
+    elif played.frames:
+        _step_through(played, plain, ascii_only)
+    else:
+        raise Failure(f"{inert(str(file))} holds no moves: the match stopped during set-up.")
+
+
+def _print_json(played: "Replay", file: Path) -> None:
+    import json
+
+    from client.frontend import Agreed, Ending, Happened, News
+    from client.output.json_lines import ending_line, news_line
+    from engine.view import View
+
+    click.echo(json.dumps({"event": "start", "names": played.names, "seat": None}))
+    for frame in played.frames:
+        news: list[News] = [Happened(event, View(frame.state, 0, {})) for event in frame.events]
+        if frame.agreed:
+            news.append(Agreed(frame.agreed[0], frame.agreed[1].hex(), frame.state))
+        for item in news:
+            click.echo(json.dumps(news_line(item)))
+    verdict = played.verdict
+    if verdict.status == "finished" and played.frames:
+        last = ending_line(
+            Ending("finished", "", str(file), verdict.state_hash.hex(), played.frames[-1].state)
+        )
+    else:
+        last = {"event": "stopped", "why": verdict.status, "text": verdict.reason, "file": str(file)}
+    click.echo(json.dumps(last))
+
+
+def _step_through(played: "Replay", plain: bool, ascii_only: bool) -> None:
+    from client.display import choose_front_end
+    from client.replay_console import ReplayConsole
+    from client.session import Session, run_session
+
+    console = ReplayConsole(played)
+
+    async def open_at_first_move(session: Session) -> None:
+        session.show(console.situation.scene)
+
+    run_session(choose_front_end(plain, ascii_only, as_json=False, console=console), open_at_first_move)

@@ -1,0 +1,73 @@
+"""A console with a teacher beside it."""
+
+from functools import lru_cache
+
+from client.frontend import Act
+from client.language import nouns
+from client.language.advice import next_step
+from client.language.console import Console, Reply
+from client.language.markup import bold, typed
+from client.language.situation import Situation
+from client.tutorial.lessons import FIRST_SHIP_ROUND, course_to_learn, lessons
+from engine.content.loading import bundled_content
+
+RULES, RIVAL, SEED = "voyage", "steady", 1
+# Chance decides whether these come up, so they are taught when they do and never asked for.
+_BY_CHANCE = ("discard", "answer", "compass")
+
+
+class Coach(Console):
+    def __init__(self) -> None:
+        super().__init__()
+        self._unlearnt = {lesson.name: lesson for lesson in lessons(bundled_content())}
+        self._total = len(self.still_to_learn)
+        self._advice_in = lru_cache(maxsize=1)(self._advise)
+
+    @property
+    def still_to_learn(self) -> list[str]:
+        return [name for name in self._unlearnt if name not in _BY_CHANCE]
+
+    @property
+    def example(self) -> str:
+        """The line that the coach proposes now, if any."""
+        return self._advice_in(self.situation)[1]
+
+    def enter(self, line: str) -> Reply:
+        situation = self.situation
+        reply = super().enter(line)
+        for command in reply.commands:
+            if isinstance(command, Act):
+                done = [
+                    each.name
+                    for each in self._unlearnt.values()
+                    if each.is_done_by(situation, command.action)
+                ]
+                for name in done:
+                    del self._unlearnt[name]
+        return reply
+
+    def lesson(self) -> str:
+        text, example = self._advice_in(self.situation)
+        return f"{text} Try: {typed(example)}" if example else text
+
+    def _advise(self, situation: Situation) -> tuple[str, str]:
+        if situation.has_ended:
+            return (
+                f"That was a whole game. Next, try {typed('saltledger play')} or {typed('saltledger host')}.",
+                "",
+            )
+        if situation.question is None:
+            return "", ""
+        round_number = (situation.state.turn - 1) // len(situation.state.players) + 1
+        step = bold(f"Lesson {self._total - len(self.still_to_learn) + 1} of {self._total}.")
+        for lesson in self._unlearnt.values():
+            if lesson.first_round <= round_number and (example := lesson.example(situation)):
+                return f"{bold('New!') if lesson.name in _BY_CHANCE else step} {lesson.text}", example
+        if round_number < FIRST_SHIP_ROUND:
+            return "As before, and the choice is yours.", next_step(situation)
+        if course := course_to_learn(situation, self._unlearnt):
+            return course
+        if self.still_to_learn:
+            ahead = nouns.listed(self.still_to_learn)
+            return f"Your choice, captain, or ask for a {typed('hint')}. Still to learn: {ahead}.", ""
+        return f"You have learnt it all. Play on to win: {typed('score')} shows how you stand.", ""

@@ -1,0 +1,238 @@
+"""What the guided game teaches, and when.
+
+No lesson depends on the deal. Each waits for a moment at which it can be done, and takes its example from
+the legal moves, so the player may stray from the advice at any time.
+"""
+
+from collections.abc import Callable, Collection
+
+from msgspec import Struct
+
+from client.language import nouns
+from client.language.advice import next_step
+from client.language.card_verbs import sample_discard
+from client.language.crew_verbs import explorations, rests, targets_of
+from client.language.grammar import wording
+from client.language.offer_verbs import sample_offer
+from client.language.previews import after_sailing
+from client.language.sea_verbs import orders_to_steer
+from client.language.situation import Situation
+from engine import actions as a
+from engine.content.catalogue import Content
+from engine.shipboard.artillery import ARTILLERY_NODES, gun_at
+from engine.shipboard.crew import member_named
+from engine.shipboard.layout import BELOW, NODES
+from engine.steps import Question
+from engine.voyage.firing import ships_in_line
+
+FIRST_SHIP_ROUND = 3
+
+
+class Lesson(Struct, frozen=True):
+    name: str
+    text: str
+    example: Callable[[Situation], str]
+    """A line to type, or nothing while the lesson cannot be done."""
+    is_done_by: Callable[[Situation, a.Action], bool]
+    first_round: int = 1
+
+
+def _any(*kinds: type[a.Action]) -> Callable[[Situation, a.Action], bool]:
+    return lambda situation, action: isinstance(action, kinds)
+
+
+def _asked(question: Question) -> Callable[[Situation, a.Action], bool]:
+    return lambda situation, action: situation.question == question
+
+
+def _when(question: Question, line: Callable[[Situation], str]) -> Callable[[Situation], str]:
+    return lambda situation: line(situation) if situation.question == question else ""
+
+
+def _first(kind: type[a.Action]) -> Callable[[Situation], str]:
+    def example(situation: Situation) -> str:
+        return min((wording(situation, action) for action in situation.legal(kind)), key=len, default="")
+
+    return example
+
+
+def _idlest(situation: Situation, posts: Collection[str]) -> str:
+    """A move to one of these posts, for a sailor who is not at the Helm if there is one."""
+    board = situation.me.board
+    moves = [action for action in situation.legal(a.Move) if action.post in posts]
+    moves.sort(key=lambda action: member_named(board, action.sailor).post == "helm")
+    return wording(situation, moves[0]) if moves else ""
+
+
+def _first_sailing(situation: Situation) -> str:
+    free = [way for way in situation.legal(a.Sail) if way.path and not orders_to_steer(situation, way.path)]
+    ways = free or situation.legal(a.Sail)
+    return wording(situation, max(ways, key=lambda way: any(map(situation.state.marker_at, way.path[-1:]))))
+
+
+def _shot(situation: Situation) -> str:
+    if situation.legal(a.Fire):
+        return _first(a.Fire)(situation)
+    bearing = [
+        node for node in ARTILLERY_NODES if any(isinstance(t, str) for t in targets_of(situation, node))
+    ]
+    return _idlest(situation, bearing) if situation.me.board.fresh_orders > 1 else ""
+
+
+def _is_working(situation: Situation, action: a.Action) -> bool:
+    return isinstance(action, a.Move) and action.post in (*NODES, BELOW)
+
+
+def lessons(content: Content) -> list[Lesson]:
+    """Of those that can be done at one moment, the earliest is taught."""
+    ship = content.ship
+    aboard = [
+        Lesson(
+            "explore",
+            "You are at an isle. A sailor in the Dinghy explores it, for Clues and, with luck, Treasure.",
+            _when("stow", lambda situation: "explore" * bool(explorations(situation))),
+            lambda situation, action: action in explorations(situation),
+        ),
+        Lesson(
+            "fire",
+            "A target is in line! A gun needs a sailor at its Node, and then each shot is 1 Order. "
+            f"A die of {ship.hit_on} or more hits, and sinking a corsair pays its bounty.",
+            _shot,
+            _any(a.Fire),
+        ),
+        Lesson(
+            "study",
+            "Clues are worth nothing until you spend them at a University. "
+            "Each step of the Discovery Track scores more than the last.",
+            _first(a.Study),
+            _any(a.Study),
+        ),
+        Lesson(
+            "sell",
+            "Treasures sell at any Bazaar, and for more in the region that they name.",
+            _first(a.Sell),
+            _any(a.Sell),
+        ),
+        Lesson(
+            "hire",
+            "In Port, each sailor can run one errand, for no Order. More crew means more errands and more "
+            "Nodes manned, so visit the Tavern.",
+            _first(a.Hire),
+            _any(a.Hire),
+        ),
+        Lesson(
+            "refit",
+            "The Shipyard sells guns, and Improvements for your crew to work in. An errand leaves its sailor "
+            "Fatigued until your next turn.",
+            _first(a.Refit),
+            _any(a.Refit),
+        ),
+        Lesson(
+            "rest",
+            "Sailors On Deck take Strain when a turn ends at sea. Each Strain left at the end costs "
+            f"{nouns.ducati(ship.strain_cost)}, and the Cabins recover it.",
+            lambda situation: "rest" * bool(rests(situation)),
+            lambda situation, action: action in rests(situation),
+        ),
+        Lesson(
+            "quay",
+            "The Quay is free. A Story pays you for deeds. A Passenger pays at their harbor (⚑ on the map), "
+            "but fills your Cabins until then.",
+            lambda situation: _first(a.Listen)(situation) or _first(a.Ferry)(situation),
+            _any(a.Ferry, a.Listen),
+        ),
+        Lesson(
+            "orders",
+            f"Now the ship. You get {ship.order_refresh} Orders a turn, and one moves a sailor. The Helm "
+            "lets you steer, the Sails change your distance for free, and the Lookout earns Clues at sea.",
+            _when("sail", lambda situation: _idlest(situation, ["lookout"])),
+            _is_working,
+        ),
+    ]
+    return [
+        Lesson(
+            "discard",
+            "Your top Cargo card's Power is the most that you may hold as a turn begins. "
+            "The rest go to your Pirate stack, and each card there costs you at the end.",
+            _when("discard", sample_discard),
+            _any(a.Discard),
+        ),
+        Lesson(
+            "answer",
+            "A rival wants to trade. Whoever trades on another's turn gains Prestige, and the most Prestige "
+            f"pays {nouns.ducati(content.trading.ranking[0])}, twice in a game. You may also decline.",
+            _when("answer", lambda situation: "accept" if situation.legal(a.Accept) else "decline"),
+            _asked("answer"),
+        ),
+        Lesson(
+            "compass",
+            "A Compass carries you to any other harbor at once, and you take the marker there.",
+            _when("compass", next_step),
+            _asked("compass"),
+        ),
+        Lesson(
+            "offer",
+            "Long runs of one good score best, so trade for the good on top of your Cargo. Your rival may "
+            "accept, decline or counter.",
+            lambda situation: sample_offer(situation) if situation.legal(a.Offer) else "",
+            _any(a.Offer),
+            first_round=2,
+        ),
+        Lesson(
+            "buy",
+            "You can also buy cards unseen, and you must if you hold fewer than your Load.",
+            _first(a.Buy),
+            _any(a.Buy),
+            first_round=2,
+        ),
+        Lesson(
+            "play",
+            "Welcome! The richest captain wins. Each turn you play cards: Ducati icons pay you, Market "
+            "icons draw, Ship icons sail, and Pirates cost you. As you type, a preview shows the result.",
+            _when("trade", next_step),
+            _any(a.Play),
+        ),
+        Lesson(
+            "sail",
+            "You sail one route for each Ship icon. The places in reach are lit. Stop at a harbor to take "
+            "its marker, which gives you a power until you next stop at one.",
+            _when("sail", _first_sailing),
+            _any(a.Sail),
+        ),
+        Lesson(
+            "stow",
+            "Played cards join your Cargo, where runs of one good score at the end. The top card sets next "
+            "turn's Power and Load. The Port and your ship can wait for now.",
+            _when("stow", next_step),
+            _any(a.Stow),
+        ),
+        *(Lesson(each.name, each.text, each.example, each.is_done_by, FIRST_SHIP_ROUND) for each in aboard),
+    ]
+
+
+def course_to_learn(situation: Situation, unlearnt: Collection[str]) -> tuple[str, str] | None:
+    """A sailing that leads to a lesson, with the reason for it."""
+    board, content = situation.me.board, situation.content
+    errands = {"hire", "refit", "quay"} | ({"sell"} if board.hold else set())
+    if board.clues >= content.discoveries[0].clues:
+        errands.add("study")
+    found = []
+    for way in situation.legal(a.Sail):
+        if not way.path:
+            continue
+        after = after_sailing(situation.state, way.path)
+        spare = board.fresh_orders - orders_to_steer(situation, way.path)
+        guns = [(node, gun) for node in ARTILLERY_NODES if (gun := gun_at(content, board, node))]
+        has_target = any(isinstance(ship, str) for gun in guns for ship in ships_in_line(after, *gun))
+        is_new_isle = after.place.kind == "isle" and after.place.name not in board.explored
+        if "fire" in unlearnt and has_target and spare > 1:
+            found.append((3, spare, way, "Bring your gun to bear on a corsair (☠)."))
+        elif is_new_isle and spare and ("explore" in unlearnt or {"sell", "study"} & set(unlearnt) - errands):
+            found.append((2 if "explore" in unlearnt else 0, spare, way, "Make for an isle, to explore it."))
+        elif not after.place.at_sea and not errands.isdisjoint(unlearnt):
+            found.append((1, spare, way, "Make for a harbor, as every one is a Port with errands to run."))
+    if not found:
+        return None
+    _, _, way, reason = max(found, key=lambda entry: entry[:2])
+    steering = " With the Helm manned, each step more or less costs 1 Order."
+    return reason + steering * bool(orders_to_steer(situation, way.path)), wording(situation, way)

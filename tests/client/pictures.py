@@ -1,0 +1,90 @@
+"""Makes the README's picture and the rules page from the game itself: `python -m tests.client.pictures`."""
+
+from itertools import groupby
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from client.language.card_verbs import sample_play
+from client.language.rulebook import chapters
+from engine.actions import Play
+from engine.content.loading import bundled_content
+from tests.client.tabletop import Tabletop
+from tests.client.terminal import full_screen
+
+DOCS = Path(__file__).parents[2] / "docs"
+CELL_WIDTH, CELL_HEIGHT, FONT_SIZE, MARGIN = 9, 18, 15, 12
+DARK, LIGHT = ("d8d8d8", "14161c"), ("202020", "ffffff")
+
+
+def svg(screen, colours=DARK):
+    """Each character is placed on its own cell, so that the picture holds in any monospaced font."""
+    ink, paper = colours
+    backs, texts = [], []
+
+    def look(cell):
+        fg, bg = (ink if cell.fg == "default" else cell.fg), (paper if cell.bg == "default" else cell.bg)
+        return (bg, fg, cell.bold) if cell.reverse else (fg, bg, cell.bold)
+
+    for y in range(screen.lines):
+        row = screen.buffer[y]
+        for (fg, bg, is_bold), run in groupby(range(screen.columns), lambda x, row=row: look(row[x])):
+            columns = list(run)
+            left, top = MARGIN + columns[0] * CELL_WIDTH, MARGIN + y * CELL_HEIGHT
+            if bg != paper:
+                size = f'width="{len(columns) * CELL_WIDTH}" height="{CELL_HEIGHT}"'
+                backs.append(f'<rect x="{left}" y="{top}" {size} fill="#{bg}"/>')
+            glyphs = "".join(
+                f'<text x="{x * CELL_WIDTH}">{escape(row[x].data)}</text>'
+                for x in columns
+                if row[x].data.strip()
+            )
+            if glyphs:
+                weight = ' font-weight="bold"' * is_bold
+                texts.append(
+                    f'<g transform="translate({MARGIN} {top + 14})" fill="#{fg}"{weight}>{glyphs}</g>'
+                )
+    width, height = screen.columns * CELL_WIDTH + 2 * MARGIN, screen.lines * CELL_HEIGHT + 2 * MARGIN
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 0 {width} {height}" font-size="{FONT_SIZE}" '
+            'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace">',
+            f'<rect width="{width}" height="{height}" rx="8" fill="#{paper}"/>',
+            '<g shape-rendering="crispEdges">',
+            *backs,
+            "</g>",
+            *texts,
+            "</svg>\n",
+        ]
+    )
+
+
+def screen_picture():
+    table = Tabletop(seed=4, level="steady")
+    table.play_until(
+        lambda situation: situation.state.turn > 9 and situation.question == "trade" and situation.legal(Play)
+    )
+    table.console.seen = 0
+    with full_screen(table) as terminal:
+        terminal.press(sample_play(table.situation))
+        return svg(terminal.picture())
+
+
+def rules_page():
+    sections = [
+        f"## {topic.capitalize()}\n\n{prose}\n" for topic, prose in chapters(bundled_content()).items()
+    ]
+    preface = (
+        "# The rules\n\n"
+        "`saltledger rules` prints this page with every card, and `saltledger rules TOPIC` "
+        "one part of it. `saltledger learn` teaches the game by playing it. The sections from Orders to "
+        "Corsairs apply to `voyage` only.\n\n"
+        "<!-- Made from client/language/rulebook.md by `python -m tests.client.pictures`. -->\n"
+    )
+    return "\n".join([preface, *sections])
+
+
+if __name__ == "__main__":
+    DOCS.mkdir(exist_ok=True)
+    (DOCS / "screen.svg").write_text(screen_picture(), "utf-8")
+    (DOCS / "rules.md").write_text(rules_page(), "utf-8")
