@@ -68,7 +68,7 @@ def measure():
     return [
         Figure(f"set-up of {CARDS} cards for {SEATS} seats, proofs checked", ours, "s"),
         Figure("the same with mentalpoker, which has no proofs", theirs, "s"),
-        Figure("speed against mentalpoker", theirs / ours, "x", at_least=2),
+        Figure("speed against mentalpoker", median(slow / quick for quick, slow in pairs), "x", at_least=2),
         Figure(
             "one draw, with every share made and checked",
             1000 * median(draw(desks[0], handle) for handle in range(DRAWS)),

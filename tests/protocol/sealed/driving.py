@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from engine.bots.levels import make_bot
 from engine.content.loading import bundled_content
 from engine.game import apply, awaited_seat, dealer_request, new_game
-from engine.requests import Deal, Rebuild, Roll, Shuffle
+from engine.requests import Deal, Rebuild, Roll, Shuffle, Transfer
 from engine.view import View
 from protocol.dealing import Context
 from protocol.encoding import digest
@@ -119,6 +119,13 @@ class _Holders(NamedTuple):
 def sees(desk, seat, hand, pirates=()):
     """What the seat knows in a state that gives it these handles."""
     return desk.eyes[seat].known(_Holders([_Holder(tuple(hand), tuple(pirates))] * len(desk.seeds)))
+
+
+def transfer(desk, giver, receiver, *, is_true=True):
+    """The first card that a `dealt_desk` gave the giver."""
+    handle = hand_of(giver)[0]
+    good = CONTENT.cards[sees(desk, giver, [handle])[handle]].good
+    return Transfer(giver, receiver, handle, good if is_true else next(g for g in CONTENT.goods if g != good))
 
 
 class Game:
