@@ -24,9 +24,9 @@ from client.frontend import (
 )
 from client.language import questions
 from client.language.advice import explain
-from client.language.grammar import GRAMMAR, Grammar, find_verb, is_open, next_words, read, wording
+from client.language.grammar import GRAMMAR, Grammar, find_verb, is_open, next_words, read, verbs, wording
 from client.language.markup import bold, dim, even, mark, typed
-from client.language.narration import Message, append_merged, message, narrate
+from client.language.narration import Message, append_merged, message, narrate, opening
 from client.language.previews import Preview, nightfall, preview
 from client.language.rulebook import Page, commands_page, look_up, topics
 from client.language.situation import Labels, Situation, relabelled
@@ -106,6 +106,8 @@ class Console:
                 self._labels = {}
             self._labels = relabelled(self._labels, scene.view)
         self.situation = Situation(scene, self._labels)
+        if self.situation.has_begun and not before.has_begun and self.situation.state.turn == 1:
+            reply.messages = opening(self.situation, reply.messages)
         self._note_answer(before, news)
         self._record(reply.messages)
         if self.is_settled and (action := self._unasked_move()):
@@ -275,6 +277,11 @@ class Console:
             return [f"{typed('yes')} to resign, or {typed('no')} to play on"]
         lines = questions.invitations(self.situation)
         return lines + nightfall(self.situation.state) if self.situation.question == "stow" else lines
+
+    def reminders(self) -> list[str]:
+        """The commands that help one out of a fix, and that would work now."""
+        usable = {verb.name for verb in verbs(self.grammar) if is_open(self.situation, verb)}
+        return [name for name in ("help", "hint", "undo", "quit") if name in usable]
 
     def lesson(self) -> str:
         """What a teacher would say now. Only the tutorial has one."""

@@ -132,7 +132,7 @@ def wrap(marked: str, cells: int, indent: int = 0) -> list[str]:
     for word in _words(marked):
         size = width(word)
         if used + 1 + size > cells and used > len(margin):
-            if not size:
+            if not word:
                 continue
             lines.append(line)
             line, used = margin + word, len(margin) + size

@@ -12,7 +12,19 @@ from engine.shipboard.layout import BELOW
 
 Tone = Literal["turn", "event", "chat", "notice", "warning", "refusal", "hint"]
 _CAUSES = {"icons": "", "trade": " for trading", "fare": " as fare", "pirates": " to pirates"}
-_ROUTINE = (e.Gained, e.Drew, e.Discarded, e.Bought, e.Stowed, e.MarkerLapsed, e.Moved, e.Steered, e.Strained)
+_ROUTINE = (
+    e.Gained,
+    e.Drew,
+    e.Discarded,
+    e.Bought,
+    e.Stowed,
+    e.MarkerLapsed,
+    e.Moved,
+    e.Steered,
+    e.Strained,
+    e.Fired,
+    e.ChapterEnded,
+)
 
 
 class Message(Struct, frozen=True):
@@ -47,6 +59,17 @@ def append_merged(messages: list[Message], new: Message) -> None:
         messages[-1] = Message(new.tone, last.parts + new.parts, new.subject, last.routine + new.routine)
     else:
         messages.append(new)
+
+
+def opening(situation: Situation, told: list[Message]) -> list[Message]:
+    """A greeting, in place of the details of set-up."""
+    state = situation.state
+    order = nouns.listed([situation.who(seat) for seat in state.staying_from(state.first)], "then")
+    greeting = f"The order of play is {order}. When the deck runs out, the richest captain wins."
+    heading = narrate(e.TurnBegan(state.active, state.turn), situation)
+    first = told.index(heading) + 1 if heading in told else 0
+    kept = [each for each in told[:first] if each.tone not in ("event", "turn")]
+    return [*kept, message("event", greeting), *filter(None, [heading]), *told[first:]]
 
 
 def narrate(event: e.Event, situation: Situation) -> Message | None:

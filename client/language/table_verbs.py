@@ -131,6 +131,7 @@ TABLE_VERBS = (
         "Talk to the table.",
         lambda situation, words: _chat(words, is_suggestion=False),
         ("chat",),
+        is_open=lambda situation: situation.scene.seat is not None,
     ),
     Verb(
         "suggest",

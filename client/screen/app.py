@@ -77,7 +77,6 @@ class Screen:
 
     def _draw_table(self, columns: int, rows: int) -> list[StyleAndTextTuples]:
         cycle = self.buffer.complete_state
-        self._focus.line = self.buffer.text
         self._focus.cycling = cycle.original_document.text if cycle else None
         lines, self._status = compose(self._console, self._focus, columns, rows)
         return self._drawn(lines, columns)
@@ -112,7 +111,7 @@ class Screen:
     def _enter(self, line: str) -> Reply:
         reply, focus = self._console.enter(line), self._focus
         focus.reply, focus.page, focus.scroll = None, reply.page, 0
-        if reply.show or reply.commands:
+        if reply.show or reply.commands or focus.chosen == Show("score"):
             focus.chosen = reply.show
         self._obey(reply)
         return reply
@@ -125,6 +124,7 @@ class Screen:
         return self._enter(buffer.text).is_refusal and is_early
 
     def _edited(self, buffer: Buffer) -> None:
+        self._focus.line = buffer.text
         if buffer.text:
             self._focus.reply = None
             verb = self._console.verb_of(buffer.text)

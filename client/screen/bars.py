@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from client.language import nouns
+from client.language.console import Console
 from client.language.markup import bare, clip, mark, spread, width
 from client.language.questions import clock, deck_text
 from client.language.situation import Situation
@@ -48,21 +49,20 @@ def _links(situation: Situation) -> list[str]:
     return links
 
 
-def status_line(situation: Situation, cells: int) -> str:
-    parts = []
+def status_line(console: Console, cells: int) -> str:
+    situation, parts = console.situation, []
     if situation.has_begun and situation.is_playing:
         score = scores(situation.state)[situation.view.seat]
         parts.append(mark("brand", f"{nouns.ducati(situation.me.ducati)}, score {score}"))
-    elif situation.has_begun and not situation.has_ended:
+    elif situation.has_begun and not situation.has_ended and not console.keys:
         parts.append("watching")
     parts += _links(situation)
     if situation.match and situation.match.agreed:
         turn, digest = situation.match.agreed
         parts.append(f"✓ turn {turn} {digest[:_HASH_DIGITS]}")
-    hints = [
-        "Tab completes · Shift-Tab changes view · help · hint · undo · quit",
-        "Tab completes · Shift-Tab views · help · hint",
-        "Shift-Tab views · help · hint",
-        "help",
-    ]
-    return _bar(clip(" " + "  ".join(parts), cells), hints, cells)
+    words = " · ".join(console.reminders())
+    keys = "Left/Right: move · Up/Down: turn" if console.keys else "Tab completes"
+    views = "Shift-Tab: views · " * situation.has_begun
+    return _bar(
+        clip(" " + "  ".join(parts), cells), [f"{keys} · {views}{words}", views + words, words, "help"], cells
+    )

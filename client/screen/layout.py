@@ -86,12 +86,12 @@ def compose(console: Console, focus: Focus, columns: int, rows: int) -> tuple[li
         beside = _side(console, side, height)
         lines = [f"{pad(left, cells)} {right}" for left, right in zip_longest(lines, beside, fillvalue="")]
     bar = tab_bar(situation, tabs(situation), None if focus.page else panel, columns)
-    return [bar, *lines][-rows:], status_line(situation, columns)
+    return [bar, *lines][-rows:], status_line(console, columns)
 
 
 def _prompt(console: Console, focus: Focus, preview: Preview, cells: int, most: int) -> list[str]:
     situation = console.situation
-    lesson = [mark("gold", "┃ ") + line for line in wrap(console.lesson(), cells - 2) if line]
+    lesson = [mark("lesson", pad(f"┃ {line}", cells)) for line in wrap(console.lesson(), cells - 2) if line]
     first, *rest = wrap(bold(console.headline()), cells - 4)
     style = "gold" if situation.question else "dim"
     head = [f"{mark(style, '━━')} {first} {mark(style, '━' * (cells - 4 - width(first)))}"]

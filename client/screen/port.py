@@ -56,7 +56,8 @@ def port_summary(situation: Situation, cells: int) -> list[str]:
 
 def port_panel(situation: Situation, cells: int) -> list[str]:
     state, content, piles = situation.state, situation.content, situation.state.piles
-    gaps = state.chart.distances([situation.me.place])
+    me = situation.me
+    gaps, clues = state.chart.distances([me.place]), nouns.count(me.board.clues, "Clue")
     rows = [
         ("refit", name, content.upgrades[name].price, nouns.upgrade_text(content.upgrades[name]))
         for name in dict.fromkeys(piles[PileId.UPGRADES].display)
@@ -68,7 +69,7 @@ def port_panel(situation: Situation, cells: int) -> list[str]:
     for name in sorted(piles[PileId.DENIZENS].display, key=lambda name: name in content.stories):
         if card := content.passengers.get(name):
             where = f"{state.chart.places[card.harbor].region}, {nouns.count(gaps[card.harbor], 'step')}"
-            rows.append(("ferry", name, 0, f"to {card.harbor} ({where}): {nouns.effects_text(card.fare)}"))
+            rows.append(("ferry", name, 0, f"to {card.harbor} ({where}): {nouns.effects_tag(card.fare)}"))
         else:
             rows.append(("listen", name, 0, nouns.chapters_text(content.stories[name].chapters)))
     verbs = [verb for verb, *_ in rows]
@@ -81,15 +82,13 @@ def port_panel(situation: Situation, cells: int) -> list[str]:
         )
         for index, (verb, name, price, text) in enumerate(rows)
     ]
-    clues = nouns.count(situation.me.board.clues, "Clue")
     study = [
         f"{mark('command', 'study')} ",
         _track(situation),
         f"next: {_next_step(situation)}",
-        dim(f"you have {clues}"),
     ]
     return [
-        rule("Every Port offers", cells, mark("gold bold", nouns.ducati(situation.me.ducati))),
+        rule("Every Port offers", cells, f"you have {mark('gold', nouns.ducati(me.ducati))} and {clues}"),
         *table(cells_of_rows, cells, gap=1),
         *flow(study, cells, " "),
     ]

@@ -16,9 +16,9 @@ def captains(situation: Situation, cells: int) -> list[str]:
     """The score is as if the game ended now. An arrow marks whose turn it is."""
     state = situation.state
     is_full = cells >= _FULL_TABLE_WIDTH
-    heading = ["Score", "Ducati", "Hand", *["Pirates", "Prestige", "Markers"] * is_full, "Run"]
+    heading = ["Score", "Purse", "Hand", *["Pirates", "Prestige", "Markers"] * is_full, "Run"]
     # The name has what the numbers and the longest run leave.
-    room = cells - sum(len(title) + 1 for title in heading[:-1]) - len("►@1  2 timber") - 8 * is_full
+    room = cells - sum(len(title) + 1 for title in heading[:-1]) - len("►@1  timber×2") - 8 * is_full
     rows = [[mark("title", "Captains"), *map(dim, heading)]]
     for seat, (player, score) in enumerate(zip(state.players, scores(state), strict=True)):
         good, length = runs(state.content, player.cargo)[-1]

@@ -1,6 +1,5 @@
 """The Ship Board, drawn as a ship with her bow to the right."""
 
-import re
 from itertools import zip_longest
 
 from client.language import nouns
@@ -25,13 +24,14 @@ _RIGGING = (
     "                                       ",
 )
 _HULL = (
-    "┏━━━ Aft ━━━┯━ Midships ┯━━━ Fore ━━━━╱",
-    "┃           │           │            ╱ ",
-    "┃           │           │           ┃  ",
-    "┃           │           │           ┃  ",
-    "╲           │           │           ╱  ",
+    "━━━━ Aft ━━━┯━ Midships ┯━━━ Fore ━━━━◤",
+    "            │           │            ◤",
+    "            │           │            ",
+    "            │           │            ",
+    "◥           │           │           ◤",
+    "≈◥━━━━━━━━━━┷━━━━━━━━━━━┷━━━━━━━━━━◤≈≈≈",
 )
-_WATERLINE = "≈╲━━━━━━━━━━┷━━━━━━━━━━━┷━━━━━━━━━━╱≈≈≈"
+_PAINTS = {"◢": "cloth", "◣": "cloth", "█": "cloth", "▄": "cloth", "◥": "prow", "◤": "prow", "≈": "water"}
 _NODE_SPOTS = {
     "lookout": (27, 0),
     "sails": (14, 1),
@@ -51,13 +51,10 @@ def _circle(board: ShipBoard, post: str) -> str:
 
 
 def drawing(content: Content, board: ShipBoard) -> list[str]:
-    canvas = Canvas(SHIP_WIDTH, len(_RIGGING) + len(_HULL) + 1)
-    for y, row in enumerate(_RIGGING):
-        canvas.put(0, y, re.sub("[◢◣█▄]+", lambda cloth: mark("cloth", cloth[0]), mark("rigging", row)))
-    for y, row in enumerate(_HULL, len(_RIGGING)):
-        canvas.put(0, y, mark("timbers", row.rstrip()))
-    canvas.put(0, len(_RIGGING) + len(_HULL), mark("water", _WATERLINE))
-    canvas.put(1, len(_RIGGING) + len(_HULL), mark("timbers", _WATERLINE.strip("≈")))
+    canvas = Canvas(SHIP_WIDTH, len(_RIGGING) + len(_HULL))
+    for y, row in enumerate(_RIGGING + _HULL):
+        paint = "rigging" if y < len(_RIGGING) else "timbers"
+        canvas.put(0, y, "".join(mark(_PAINTS.get(character, paint), character) for character in row))
     canvas.put(13, 1, mark("sail", " " * 11))
     for node, (x, y) in _NODE_SPOTS.items():
         canvas.put(x, y, mark("sail" * (node == "sails"), f"{_circle(board, node)} {node.capitalize()}"))

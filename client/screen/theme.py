@@ -58,6 +58,8 @@ STYLE = Style.from_dict(
         "corsair": f"bold {_PAPER} bg:#af0000",
         "pennant": "bold #ffff5f",
         "cloth": "#d7d7af",
+        "prow": "#875f00",
+        "lesson": f"{_INK} bg:#ffffd7",
         "sail": f"{_INK} bg:#d7d7af",
         "hull": "#ffffd7 bg:#875f00",
         "timbers": "#ffd787 bg:#875f00",
@@ -75,8 +77,8 @@ LANDS = len(_LANDS)
 
 # Each stand-in is one cell wide, like the character that it replaces.
 _ASCII = str.maketrans(
-    "─━│┃╭╮╰╯┏┓┗┛┬┴├┤┼┯┷╱╲▲►▼◄☠⚑●○✓×≈·…→█░›»◢◣▄",
-    "-=||++++####+++++==/\\^>v<XP*o+x~-~>#.>>/\\_",
+    "─━│┃╭╮╰╯┏┓┗┛┬┴├┤┼┯┷╱╲▲►▼◄☠⚑●○✓×≈·…→█░›»◢◣▄◥◤",
+    "-=||++++####+++++==/\\^>v<XP*o+x~-~>#.>>/\\_\\/",
 )
 
 

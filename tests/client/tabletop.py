@@ -7,6 +7,7 @@ from engine.content.loading import bundled_content
 from engine.game import awaited_seat
 from engine.playout import advance, deal_game
 from engine.rule_sets import RULE_SETS
+from engine.state import CrewMember
 
 NAMES = ("Anna", "Bo", "Carla", "Dmitri", "Emre")
 WIDE_NAMES = ("山田 太郎", "👩‍🚀 Zoë ❤️", "Wolfeschlegelsteinhausen", "محمد", "김민준 🦜")
@@ -86,3 +87,47 @@ class Tabletop:
             self.show(news)
             news = self._apply(self.bots[seat].choose(self.dealer.view(self.state, seat)))
         self.show(news)
+
+
+def _at_question(question, rules="voyage"):
+    table = Tabletop(rules).play_until(lambda situation: situation.question == question)
+    table.state = table.state.copy()
+    table.console = Console()
+    return table
+
+
+def with_hand(*goods, load=2, top=None, rules="voyage"):
+    """About to play, from a hand of these goods."""
+    table = _at_question("trade", rules)
+    state, dealer, me = table.state, table.dealer, table.state.players[0]
+    cards = state.content.cards
+    hand = []
+    for good in goods:
+        hand.append(next(h for h in state.deck if h not in hand and cards[dealer.faces[h]].good == good))
+    state.deck = tuple(handle for handle in state.deck if handle not in hand) + me.hand
+    me.hand, me.active_marker = tuple(hand), None
+    dealer.known[0] = {handle: dealer.faces[handle] for handle in hand}
+    held = set(dealer.known[0].values())
+    fitting = (n for n, card in enumerate(cards) if card.load == load and top in (None, card.good))
+    me.cargo = (next(number for number in fitting if number not in held),)
+    table.show()
+    return table
+
+
+def at_sea(place, question="stow", steps=0, crew=None):
+    """Heading north at this place, with three Orders and no corsair about."""
+    table = _at_question(question)
+    state, me = table.state, table.state.players[0]
+    state.in_port, state.steps_to_sail, state.corsairs = not state.chart.places[place].at_sea, steps, ()
+    me.place, me.heading, me.ducati, me.active_marker = place, "north", 20, None
+    me.board.crew = crew or (CrewMember("Beppe", "helm"), CrewMember("Nico", "below"))
+    me.board.slots = ("Cabins", None, None, "Dinghy", None, None)
+    me.board.fresh_orders, me.board.issued_orders, me.board.explored = 3, 3, ()
+    for rival in state.players[1:]:
+        rival.place = "Oran"
+    table.show()
+    return table
+
+
+def in_port(crew=None):
+    return at_sea("Corfu", crew=crew)

@@ -1,0 +1,61 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from client.match_files import read_match
+from client.replay_console import ReplayConsole
+from protocol.replay import replay
+from tests.client.processes import run
+from tests.client.terminal import DOWN, ENTER, LEFT, RIGHT, UP, full_screen
+
+
+@pytest.fixture(scope="module")
+def match(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("replay")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SALTLEDGER_HOME", str(folder))
+        played = run(
+            "play", "--players", 2, "--seed", 2, "--autoplay", "steady", "--json", "--save", folder / "m.salt"
+        )
+    return SimpleNamespace(file=folder / "m.salt", lines=list(map(json.loads, played.stdout.splitlines())))
+
+
+def test_json_repeats_the_checkpoints_and_the_result(match):
+    def fixed(lines):
+        return [line for line in lines if line["event"] in ("turn", "played", "result")]
+
+    lines = list(map(json.loads, run("replay", match.file, "--json").stdout.splitlines()))
+    assert fixed(lines) == fixed(match.lines)
+    assert lines[-1]["event"] == "result"
+
+
+def test_the_screen_steps_forward_and_back_by_move_and_by_turn(match):
+    console = ReplayConsole(replay(read_match(match.file)))
+    with full_screen(SimpleNamespace(console=console)) as terminal:
+        first = terminal.text
+        terminal.press(RIGHT * 2)
+        assert "Move 2 of" in terminal.text
+        terminal.press(LEFT * 5)
+        assert terminal.text == first
+        terminal.press(DOWN * 3 + UP)
+        third_turn = terminal.text
+        assert console.situation.state.turn == 3
+        terminal.press("end" + ENTER)
+        assert "Final score" in terminal.text
+        terminal.press("turn 3" + ENTER)
+        assert terminal.text == third_turn
+
+
+def test_plain_obeys_its_input_or_else_tells_the_whole_match(match):
+    assert "Final score" in run("replay", match.file).stdout
+    stepped = run("replay", match.file, lines=["next 2 turns", "back turn", "show map"]).stdout
+    assert "Valencia" in stepped
+    assert "turn 3." in stepped
+    assert "Final score" not in stepped
+
+
+def test_a_file_that_is_no_match_gets_one_sentence(tmp_path):
+    (tmp_path / "notes.txt").write_text("hello")
+    result = run("replay", tmp_path / "notes.txt")
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)

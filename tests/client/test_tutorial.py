@@ -1,0 +1,40 @@
+import pytest
+
+from client.language.grammar import wording
+from client.language.markup import bare
+from client.tutorial.coach import RIVAL, RULES, SEED, Coach
+from tests.client.tabletop import NAMES, Tabletop
+from tests.client.terminal import ENTER, full_screen
+
+
+def obedient_line(table):
+    """The coach's example, or else a bot's choice."""
+    return table.console.example or wording(table.situation, table.bots[0].choose(table.view))
+
+
+def test_following_the_coach_on_the_screen_teaches_everything_trading_first():
+    coach = Coach()
+    table = Tabletop(RULES, NAMES[:2], SEED, RIVAL, coach)
+    learnt = []
+    with full_screen(table, 80, 24) as terminal:
+        assert "Lesson 1 of" in terminal.text
+        while not table.state.over:
+            position, ahead = table.position, coach.still_to_learn
+            terminal.press(obedient_line(table) + ENTER)
+            assert table.position > position, terminal.text
+            learnt += [name for name in ahead if name not in coach.still_to_learn]
+        assert "That was a whole game" in terminal.text
+    assert not coach.still_to_learn
+    assert set(learnt[:5]) == {"play", "sail", "stow", "offer", "buy"}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_example_is_legal_for_a_player_who_ignores_them(seed):
+    coach = Coach()
+    table = Tabletop(RULES, NAMES[:2], seed, console=coach)
+    examples = set()
+    while not table.state.over:
+        assert not coach.preview(coach.example).is_complaint, bare(coach.lesson())
+        examples.add(coach.example.partition(" ")[0])
+        table.type(wording(table.situation, table.bots[0].choose(table.view)))
+    assert len(examples) > 4
