@@ -23,6 +23,11 @@ _ORDER_OF_A_TURN = {
     "compass": "First use the Compass, or decline it.",
     "stow": "You have played and sailed this turn.",
 }
+_NOT_ASKED = {
+    "discard": "You discard only as your turn begins, if you hold more cards than your Power.",
+    "answer": "No offer waits for your answer.",
+    "compass": "Only a Compass, found in a harbor, lets you jump.",
+}
 
 
 def explain(situation: Situation, refusal: Refusal, action: Action | None = None) -> str:
@@ -34,7 +39,9 @@ def explain(situation: Situation, refusal: Refusal, action: Action | None = None
     if situation.question is None:
         return rule
     if refusal.reason is Reason.NOT_NOW:
-        rule = f"Not now. {_ORDER_OF_A_TURN[situation.question]}"
+        rule = _NOT_ASKED.get(
+            str(refusal.details.get("step")), f"Not now. {_ORDER_OF_A_TURN[situation.question]}"
+        )
     if note := _note(situation, refusal):
         rule = f"{rule} {note}"
     remedy = _remedy(situation, refusal, action)

@@ -154,7 +154,7 @@ class Console:
     def _record(self, messages: list[Message]) -> None:
         fresh = self.log[self.seen :]
         for told in messages:
-            if told.tone != "refusal":
+            if told.tone not in ("refusal", "hint"):
                 append_merged(fresh, told)
         self.log[self.seen :] = fresh
         excess = max(0, len(self.log) - MAX_LOG_MESSAGES)

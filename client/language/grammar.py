@@ -81,7 +81,7 @@ def read(situation: Situation, verb: Verb, rest: str) -> Meaning:
     if verb.questions and situation.question not in verb.questions:
         if situation.state.over:
             raise Refusal(Reason.GAME_OVER)
-        raise Refusal(Reason.NOT_NOW if situation.question else Reason.NOT_YOUR_MOVE)
+        raise Refusal(Reason.NOT_NOW if situation.question else Reason.NOT_YOUR_MOVE, step=verb.questions[0])
     words = Words(rest)
     meaning = verb.read(situation, words)
     if words:

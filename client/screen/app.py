@@ -77,6 +77,7 @@ class Screen:
 
     def _draw_table(self, columns: int, rows: int) -> list[StyleAndTextTuples]:
         cycle = self.buffer.complete_state
+        self._focus.line = self.buffer.text
         self._focus.cycling = cycle.original_document.text if cycle else None
         lines, self._status = compose(self._console, self._focus, columns, rows)
         return self._drawn(lines, columns)
@@ -124,7 +125,6 @@ class Screen:
         return self._enter(buffer.text).is_refusal and is_early
 
     def _edited(self, buffer: Buffer) -> None:
-        self._focus.line = buffer.text
         if buffer.text:
             self._focus.reply = None
             verb = self._console.verb_of(buffer.text)
@@ -158,6 +158,7 @@ class Screen:
         @keys.add("s-tab")
         def next_tab(event: KeyPressEvent) -> None:
             if names := tabs(self._console.situation):
+                focus.line = self.buffer.text
                 now = names.index(current_panel(self._console, focus, Marks()))
                 self._look_at(names[(now + 1) % len(names)])
 

@@ -181,8 +181,8 @@ def _panels(
         "captains": [] if has_side else captains(situation, cells),
     }
     wanted = {
-        "map": ["map", "corsairs", "cards", "displays", "legend", "captains", "markers"],
-        "cards": ["cards", "map", "corsairs", "displays", "legend", "captains", "markers"],
+        "map": ["map", "corsairs", "cards", "captains", "displays", "legend", "markers"],
+        "cards": ["cards", "map", "corsairs", "captains", "displays", "legend", "markers"],
         "ship": ["ship", "cards"],
         "port": ["port", "cards", "map"],
     }["map" if shown.panel == "ship" and has_side and situation.question else shown.panel]
