@@ -63,9 +63,9 @@ class MatchRoom:
         news, self._news = self._news, []
         for update in updates:
             news += news_of(update, match, self._seat)
-        desync = find_desync(match.page, match.state)
+        desync = find_desync(match)
         if desync and desync != self._desync:
-            advice = "The match is paused. Check that everyone runs the same release, unmodified."
+            advice = "Moves from different states do not count. Check that all run one unmodified release."
             news.append(Notice(f"{desync.describe(match.genesis.names)} {advice}", is_warning=True))
         self._desync = desync
         conclusion = self._node.conclusion

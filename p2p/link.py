@@ -14,7 +14,7 @@ PING_SECONDS = 3.0
 SILENCE_SECONDS = 10.0
 GOODBYE_SECONDS = 1.0
 MAX_QUEUED_BYTES = 4 * 1024 * 1024
-# Burst and rate a second, of frames and the messages in them. A faster peer is read slower.
+# Burst and rate a second, of frames and the messages in them. Beyond it, reading slows.
 PLAYER_RATE = (5000, 2000.0)
 ONLOOKER_RATE = (20, 5.0)
 
@@ -28,7 +28,7 @@ class Link:
     ) -> None:
         self.key = key
         self.role = role
-        """The peer's. The one that we dialed is trusted as a player: it can only pass on what seats signed."""
+        """The peer's. One that we dialed counts as a player: it can only pass on what seats signed."""
         self.salt = salt
         """Behind the nonce with which we challenged the peer. None if it was we who dialed."""
         self.opened_at = trio.current_time()

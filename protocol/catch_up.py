@@ -47,7 +47,10 @@ def difference(match: Match, theirs: Standing) -> Difference:
     # A peer on another branch needs ours from the last common checkpoint, to find where they part.
     start = theirs.position if is_on_our_chain or may_be_ahead else max(0, theirs.settled - 1)
 
-    items: list[Item] = []
+    held = _fingerprints(theirs)
+    # If a yes binds the peer where it stands, it needs the no that ended that ballot before anything else.
+    votes = pages[start].votes() if is_on_our_chain else ()
+    items: list[Item] = [vote for vote in votes if vote.fingerprint not in held]
     size = 0
     for page in pages[start:-1]:
         if size > MAX_BATCH_BYTES:
@@ -55,7 +58,6 @@ def difference(match: Match, theirs: Standing) -> Difference:
         items += [message.signed for message in page.entry]
         size += sum(len(message.signed.body) for message in page.entry)
 
-    held = _fingerprints(theirs)
     loose = _loose_items(match, with_open_page=not may_be_ahead)
     return Difference(items + [item for item in loose if item.fingerprint not in held], is_astray=is_astray)
 
@@ -77,7 +79,7 @@ def _fingerprints(standing: Standing) -> set[bytes]:
 def _loose_items(match: Match, *, with_open_page: bool = True) -> Iterator[Item]:
     if with_open_page:
         yield from (message.signed for message in match.page.moves.values())
-        yield from (message.signed for message in match.page.testimonies.values())
+    yield from (message.signed for message in match.testimonies.values())
     for page in match.contested:
         yield from page.votes()
     yield from (found.pair for found in match.double_signings.values())

@@ -8,13 +8,15 @@ from msgspec import Struct
 from engine.facts import facts
 from engine.state import State
 from protocol.ledger import Page
+from protocol.match import Match
 from protocol.text import inert
 
 MAX_VALUE_CHARACTERS = 200
 
 
 class Desync(Struct, frozen=True):
-    turn: int
+    page: Page
+    """Where the states first differ. Whoever made the move there is already past it."""
     seats: tuple[int, ...]
     """Those whose state differs from the one computed here."""
     difference: str | None
@@ -23,7 +25,7 @@ class Desync(Struct, frozen=True):
     def describe(self, names: tuple[str, ...]) -> str:
         others = ", ".join(names[seat] for seat in self.seats)
         detail = f": {self.difference}" if self.difference else ""
-        return f"In turn {self.turn}, {others} computed a different game state{detail}."
+        return f"In turn {self.page.state.turn}, {others} computed a different game state{detail}."
 
 
 def packed_facts(state: State) -> bytes:
@@ -31,18 +33,20 @@ def packed_facts(state: State) -> bytes:
     return msgspec.msgpack.encode(facts(state))
 
 
-def find_desync(page: Page, state: State) -> Desync | None:
-    theirs = [
-        message.body
-        for message in page.testimonies.values()
-        if sha256(message.body.facts).digest() != page.state_hash
-    ]
-    seats = {seat for seat, message in page.moves.items() if page.disagrees(message.body)}
-    seats |= {testimony.seat for testimony in theirs}
-    if not seats:
+def find_desync(match: Match) -> Desync | None:
+    """Among the seats still playing, since the last checkpoint."""
+    if not (match.dissents or match.testimonies):
         return None
-    difference = _first_difference(packed_facts(state), theirs[0].facts) if theirs else None
-    return Desync(state.turn, tuple(sorted(seats)), difference)
+    testimonies = [message.body for message in match.testimonies.values()]
+    differing = [t for t in testimonies if sha256(t.facts).digest() != match.pages[t.position].state_hash]
+    places = [*match.dissents.items(), *((testimony.seat, testimony.position) for testimony in differing)]
+    places = [(seat, position) for seat, position in places if seat in match.page.present]
+    if not places:
+        return None
+    page = match.pages[min(position for _, position in places)]
+    theirs = next((testimony.facts for testimony in differing if testimony.position == page.position), None)
+    difference = _first_difference(packed_facts(page.state), theirs) if theirs else None
+    return Desync(page, tuple(sorted({seat for seat, _ in places})), difference)
 
 
 def _first_difference(our_bytes: bytes, their_bytes: bytes) -> str:

@@ -6,7 +6,7 @@ from protocol.ballots import Ballot, BallotBox, ballot_of
 from protocol.encoding import digest
 from protocol.errors import Malformed
 from protocol.lockstep import Lockstep
-from protocol.messages import Message, Move, Signed, Testimony, Vote
+from protocol.messages import Message, Move, Signed, Vote
 
 Round = tuple[Message[Move], ...]
 Drop = tuple[Message[Vote], ...]
@@ -20,11 +20,11 @@ class Page:
     def __init__(self, position: int, previous: bytes, lockstep: Lockstep, runners: dict[int, int]) -> None:
         self.position = position
         self.previous = previous
+        self.state = lockstep.state
         self.state_hash = lockstep.state_hash
         self.signers = lockstep.signers
         self.present = lockstep.present
         self.moves: dict[int, Message[Move]] = {}
-        self.testimonies: dict[int, Message[Testimony]] = {}
         self.ballots = BallotBox(runners, lockstep.signers)
         self.entry: Entry = ()
 

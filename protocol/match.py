@@ -44,11 +44,15 @@ class Match:
         """Everyone still playing has applied all that comes before this position."""
         self.agreed: tuple[int, bytes] | None = None
         self.contested: list[Page] = []
-        """The pages, from the last checkpoint on, that have ballots."""
+        """The pages on which a ballot has been opened since the last checkpoint, or at it."""
         self.removals: dict[int, Removal] = {}
         self.double_signings: dict[int, DoubleSigning] = {}
         self.claims: dict[int, Message[Claim]] = {}
         self.seeds: dict[int, Message[Seed]] = {}
+        # One of each for a seat between two checkpoints, so that nobody can fill the others' files with them.
+        self.dissents: dict[int, int] = {}
+        """The position at which a seat signed a move with another state hash."""
+        self.testimonies: dict[int, Message[Testimony]] = {}
         self._ballots_opened: dict[int, int] = {}
         self._open_page(self.id)
 
@@ -128,7 +132,7 @@ class Match:
         if applied.agreed:
             self.agreed, self.last_checkpoint = applied.agreed, page.position
             self.contested = [page] if page in self.contested else []
-            self._ballots_opened = {}
+            self._ballots_opened, self.dissents, self.testimonies = {}, {}, {}
         self.claims = {}
         self._open_page(page.entry_hash())
         return applied
@@ -163,14 +167,22 @@ class Match:
         page = self.pages[body.position]
         match body:
             case Move():
-                return body.seat in page.signers or (page is self.page and page.disagrees(body))
-            case Vote():
-                may_open = (
-                    body.yes and body.position >= self.last_checkpoint and self.may_open_ballot(body.seat)
+                return body.seat in page.signers or (
+                    page is self.page and page.disagrees(body) and body.seat not in self.dissents
                 )
+            case Vote():
+                # However old the position: a seat that was dropped since may still be bound there.
+                may_open = body.yes and self.may_open_ballot(body.seat)
                 return page.takes(body) and (may_open or ballot_of(body) in page.ballots.votes)
-        is_current = page is self.page and body.previous == page.previous and not self.is_finished
-        return is_current and body.seat in page.present
+        is_current = (
+            body.position > self.last_checkpoint if isinstance(body, Testimony) else page is self.page
+        )
+        return (
+            is_current
+            and body.previous == page.previous
+            and body.seat in page.present
+            and not self.is_finished
+        )
 
     def _held_in_place_of(self, body: Body) -> Signed | None:
         held: Message[Body] | None = None
@@ -180,7 +192,7 @@ class Match:
             case Vote():
                 held = self.pages[body.position].ballots.votes.get(ballot_of(body), {}).get(body.seat)
             case Testimony():
-                held = self.page.testimonies.get(body.seat)
+                held = self.testimonies.get(body.seat)
             case Claim():
                 held = self.claims.get(body.seat)
             case Seed():
@@ -192,7 +204,9 @@ class Match:
             case Move():
                 page = self.pages[body.position]
                 page.moves[body.seat] = Message(body, signed)
-                return "notable" if page.disagrees(body) else "pending"
+                if page is not self.page or not page.disagrees(body):
+                    return "pending"
+                self.dissents.setdefault(body.seat, body.position)
             case Vote():
                 page = self.pages[body.position]
                 if ballot_of(body) not in page.ballots.votes:
@@ -201,7 +215,7 @@ class Match:
                         self.contested.append(page)
                 page.ballots.votes.setdefault(ballot_of(body), {})[body.seat] = Message(body, signed)
             case Testimony():
-                self.page.testimonies[body.seat] = Message(body, signed)
+                self.testimonies[body.seat] = Message(body, signed)
             case Claim():
                 self.claims[body.seat] = Message(body, signed)
             case Seed():

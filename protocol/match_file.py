@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Annotated
 from zlib import crc32
 
@@ -88,21 +89,24 @@ def read_match_file(data: bytes) -> MatchFile:
         raise Malformed(f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
     if not data.startswith(MAGIC):
         raise Malformed("it is not a Saltledger match file")
-    payloads, sound_bytes = _split(data)
-    if payloads:
-        header: Header = decode(payloads[0], Header)
+    payloads = _payloads(data)
+    # The header is judged first, since a later format may frame the rest in another way.
+    for payload, _ in islice(payloads, 1):
+        header: Header = decode(payload, Header)
         if header.format > MATCH_FORMAT:
             raise TooNew("This match file", header.format, header.release, MATCH_FORMAT)
         if header.format < 1:
             raise Malformed(f"there is no match file format {header.format}")
-    if len(payloads) < 2:
+    rest = list(payloads)
+    if not rest:
         raise Malformed("it is cut off before the start of the match")
-    records = [decode(payload, Written) for payload in payloads[2:]]
-    return MatchFile(decode(payloads[1], SignedGenesis), records, sound_bytes, sound_bytes < len(data))
+    records = [decode(payload, Written) for payload, _ in rest[1:]]
+    sound_bytes = rest[-1][1]
+    return MatchFile(decode(rest[0][0], SignedGenesis), records, sound_bytes, sound_bytes < len(data))
 
 
-def _split(data: bytes) -> tuple[list[bytes], int]:
-    payloads = []
+def _payloads(data: bytes) -> Iterator[tuple[bytes, int]]:
+    """Each sound record's payload, and where it ends."""
     offset = len(MAGIC)
     while offset + _FRAME.size <= len(data):
         length, payload_sum, frame_sum = _FRAME.unpack_from(data, offset)
@@ -116,10 +120,11 @@ def _split(data: bytes) -> tuple[list[bytes], int]:
             # A crash can leave the end of a file missing or zeroed, but nothing sound after the damage.
             if data.count(0, end) < len(data) - end:
                 raise Malformed(f"it is damaged at byte {offset}")
-            break
-        payloads.append(payload)
+            return
+        if not payload:
+            raise Malformed(f"it has an empty record at byte {offset}")
+        yield payload, end
         offset = end
-    return payloads, offset
 
 
 def replay_records(match: Match, records: Iterable[Written]) -> Iterator[Applied]:

@@ -234,16 +234,13 @@ class Replica:
         return False
 
     def _testify(self) -> bool:
-        match, page = self.match, self.match.page
-        seat = next((index for index in self.seats if index in page.present), None)
-        if (
-            seat is None
-            or seat in page.testimonies
-            or match.is_finished
-            or not find_desync(page, match.state)
-        ):
+        match = self.match
+        desync = find_desync(match)
+        seat = next((index for index in self.seats if index in match.page.present), None) if desync else None
+        if desync is None or seat is None or seat in match.testimonies or match.is_finished:
             return False
-        self._sign(Testimony(match.id, seat, page.position, page.previous, packed_facts(match.state)))
+        page = desync.page
+        self._sign(Testimony(match.id, seat, page.position, page.previous, packed_facts(page.state)))
         return True
 
     def _answer(self, page: Page, ballot: Ballot, *, yes: bool) -> None:

@@ -103,7 +103,7 @@ def _status(match: Match, is_torn: bool) -> tuple[Status, str]:
     if match.is_finished:
         note = "" if _is_audited(match) else " It is unaudited: not every seat revealed its true seed."
         return "finished", f"Every seat that stayed signed the result.{note}"
-    desync = find_desync(match.page, match.state)
+    desync = find_desync(match)
     note = f" {desync.describe(names)} The rules give the state here." if desync else ""
     for seat, claim in match.claims.items():
         silent = ", ".join(names[other] for other in claim.body.silent if other < len(names))

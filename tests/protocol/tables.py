@@ -18,6 +18,17 @@ from protocol.verification import verify
 NAMES = ("Ada", "Bo", "Cy", "Di", "Ed")
 
 
+def short_content(plain_cards=16):
+    """The bundled content with a thin deck, for matches of a few turns."""
+    files = dict(bundled_files())
+    goods, _, cards = files["goods.toml"].partition("\ncards = [")
+    lines = [line for line in cards.partition("\n]")[0].splitlines() if line and "grain" not in line]
+    plain = [line for line in lines if "harbor" not in line]
+    kept = [line for line in lines if "harbor" in line] + plain[:: len(plain) // plain_cards][:plain_cards]
+    files["goods.toml"] = "\n".join([goods, "cards = [", *kept, "]", "extra_4 = []", "extra_5 = []"])
+    return tuple(sorted(files.items()))
+
+
 def credentials_for(players, salt=0):
     return [
         person_credentials(name, Identity(digest("test key", name)), digest("test secret", name, salt))
@@ -96,10 +107,7 @@ class Table:
 
     def settle(self):
         """Pass messages around until only a decision, or an offline peer, can change anything."""
-        queue = [item for peer in self.online for item in peer.work()]
-        for item in queue:
-            for peer in self.online:
-                queue += [sent for sent in peer.hear(item) if sent != item]
+        self.broadcast(*(item for peer in self.online for item in peer.work()))
 
     def reconnect(self, *runners):
         self.offline -= set(runners)
@@ -110,8 +118,10 @@ class Table:
         self.settle()
 
     def broadcast(self, *items):
-        for sent in [sent for peer in self.online for sent in peer.hear(*items) if sent not in items]:
-            self.broadcast(sent)
+        queue = list(items)
+        for item in queue:
+            for peer in self.online:
+                queue += [sent for sent in peer.hear(item) if sent != item]
 
     def decide(self):
         """Let a bot take the awaited decision. False if no peer that is online has one to take."""

@@ -273,7 +273,7 @@ def test_an_unfinished_file_a_desync_report_and_a_spectators_stream_hold_no_secr
     table = Table(2, deck="sealed", content=SHORT_DECK).play(until=lambda match: match.state.turn == 2)
     match = table.match
     table.broadcast(table.forge(match.page.signers[0], "action", state_hash=bytes(32)))
-    assert match.page.testimonies
+    assert match.testimonies
     stream = b"".join(item.body for item in difference(match, standing_of(Match(table.genesis))).items)
     public = stream + b"".join(peer.disk for peer in table.online)
 
