@@ -89,7 +89,7 @@ class Link:
         outer.cancel()
 
     async def _read(self, deliver: Callable[[Frame], Awaitable[None]]) -> None:
-        bucket = TokenBucket(*(PLAYER_RATE if self.role == "player" else ONLOOKER_RATE))
+        as_player, as_onlooker = TokenBucket(*PLAYER_RATE), TokenBucket(*ONLOOKER_RATE)
         while True:
             frame = await self._reader.read(Frame, MAX_FRAME_BYTES, SILENCE_SECONDS)
             if isinstance(frame, Goodbye):
@@ -97,6 +97,7 @@ class Link:
             if self.is_open and not isinstance(frame, Ping):
                 await deliver(frame)
             cost = 1 + len(frame.messages) if isinstance(frame, Gossip) else 1
+            bucket = as_player if self.role == "player" else as_onlooker  # A stranger may have been admitted.
             if delay := bucket.wait_for(cost, trio.current_time()):
                 await trio.sleep(delay)
             bucket.spend(cost)
