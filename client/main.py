@@ -18,6 +18,7 @@ COMMANDS = {
     "join": "Take a seat, by invite or on the LAN.",
     "watch": "Follow a match as a spectator.",
     "resume": "Return to an unfinished match.",
+    "relay": "Run a relay, for players who cannot reach each other.",
     "matches": "List your saved matches.",
     "replay": "Step through a match, forward and back.",
     "verify": "Check match files and print their results.",

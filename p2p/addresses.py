@@ -3,6 +3,7 @@
 import ipaddress
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 import ifaddr
 
@@ -10,11 +11,25 @@ from protocol.address import HOST_PATTERN, Address
 
 EVERYWHERE = "::"
 """As a listening address: every interface, by IPv4 and IPv6."""
-_MESH_VPN_RANGES = (ipaddress.ip_network("100.64.0.0/10"), ipaddress.ip_network("fd7a:115c:a1e0::/48"))
-_MESH_VPN_ADAPTERS = ("tailscale", "zt", "wg", "ham", "nebula")
-_CONTAINER_ADAPTERS = ("docker", "br-", "virbr")
+_MESH_VPN_RANGES = tuple(map(ipaddress.ip_network, ("100.64.0.0/10", "fd7a:115c:a1e0::/48")))
+_LAN_RANGES = tuple(
+    map(ipaddress.ip_network, ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "169.254.0.0/16", "fc00::/7"))
+)
+_LAN_NAME = re.compile(r"[^.]*|.*\.(local|lan|home\.arpa|internal)", re.IGNORECASE)
+_MESH_VPN_ADAPTER = re.compile(r"^(zt|wg|ham)|tailscale|zerotier|wireguard|hamachi|nebula", re.IGNORECASE)
+_CONTAINER_ADAPTER = re.compile(r"^(docker|virbr|podman|lxdbr|br-[0-9a-f]{12}$)")
+_IPV6_SUBNET_BITS = 64
+
+Scope = Literal["computer", "lan", "vpn", "ipv6", "anywhere"]
+"""From how far off an address can be dialed."""
+_SCOPE_WORDS: dict[Scope, str] = {
+    "lan": "on this Wi-Fi or wired network",
+    "vpn": "on your VPN",
+    "ipv6": "over IPv6 where routers allow it",
+}
 
 _Ip = ipaddress.IPv4Address | ipaddress.IPv6Address
+_Interface = ipaddress.IPv4Interface | ipaddress.IPv6Interface
 
 
 def parse_address(text: str, *, is_relay: bool = False) -> Address:
@@ -43,55 +58,64 @@ def is_wildcard(host: str) -> bool:
     return ip is not None and ip.is_unspecified
 
 
-def _interfaces() -> dict[_Ip, str]:
+def scope_of(host: str) -> Scope:
+    """As far as the address itself tells."""
+    ip = _ip(host)
+    if is_loopback(host) or is_wildcard(host):
+        return "computer"
+    if ip is None:
+        return "lan" if _LAN_NAME.fullmatch(host) else "anywhere"
+    if any(ip in network for network in _MESH_VPN_RANGES):
+        return "vpn"
+    if ip.is_link_local or any(ip in network for network in _LAN_RANGES):
+        return "lan"
+    return "ipv6" if ip.version == 6 else "anywhere"
+
+
+def _interfaces() -> dict[_Interface, str]:
     """Each address that another machine might reach, with its adapter's name. IPv4 comes first."""
     found = {
-        ipaddress.ip_address(
-            entry.ip if isinstance(entry.ip, str) else entry.ip[0]
-        ): adapter.nice_name.lower()
+        ipaddress.ip_interface(
+            f"{entry.ip}/{entry.network_prefix}"
+            if isinstance(entry.ip, str)
+            else f"{entry.ip[0]}/{_IPV6_SUBNET_BITS}"
+        ): adapter.nice_name
         for adapter in ifaddr.get_adapters()
         for entry in adapter.ips
-        if not adapter.nice_name.startswith(_CONTAINER_ADAPTERS)
+        if not _CONTAINER_ADAPTER.search(adapter.nice_name)
     }
-    useful = [ip for ip in found if not (ip.is_loopback or (ip.version == 6 and ip.is_link_local))]
-    return {ip: found[ip] for ip in sorted(useful, key=lambda ip: ip.version)}
+    useful = [i for i in found if not (i.ip.is_loopback or (i.version == 6 and i.ip.is_link_local))]
+    return {interface: found[interface] for interface in sorted(useful, key=lambda i: i.version)}
 
 
 def addresses_of(bound: Address) -> list[Address]:
     """Where a socket that is bound like this can be found."""
     if not is_wildcard(bound.host):
         return [bound]
-    hosts = [str(ip) for ip in _interfaces() if ip.version == 4 or bound.host == EVERYWHERE]
-    return [Address(host, bound.port) for host in hosts or ["127.0.0.1"]]
+    # A system makes up a new IPv6 address every day. One for each subnet keeps the invite short.
+    hosts: dict[object, str] = {}
+    for interface in _interfaces():
+        if interface.version == 4 or bound.host == EVERYWHERE:
+            hosts.setdefault(interface.network if interface.version == 6 else interface, str(interface.ip))
+    return [Address(host, bound.port) for host in hosts.values() or ["127.0.0.1"]]
+
+
+def is_nearby(host: str) -> bool:
+    """Whether an IP address is another machine's on a private network, or on one of this machine's own."""
+    ip = ipaddress.ip_address(host)
+    return scope_of(host) == "lan" or any(ip in interface.network for interface in _interfaces())
 
 
 def describe_reach(addresses: Sequence[Address]) -> str:
     """Who can use an invite with these addresses, in plain words."""
-    if any(address.is_relay and not is_loopback(address.host) for address in addresses):
-        return "This invite works for anyone who can reach your relay."
-    adapters = _interfaces()
-    reach = {_reach_of(address.host, adapters) for address in addresses if not is_loopback(address.host)}
-    if "anywhere" in reach:
+    on_vpn = {str(each.ip) for each, adapter in _interfaces().items() if _MESH_VPN_ADAPTER.search(adapter)}
+    scopes = {address: "vpn" if address.host in on_vpn else scope_of(address.host) for address in addresses}
+    far = [address for address, scope in scopes.items() if scope == "anywhere"]
+    if relay := next((address for address in far if address.is_relay), None):
+        return f"This invite works from anywhere, through {relay}."
+    if far:
         return "This invite should work from anywhere, if no firewall is in the way."
-    places = [words for kind, words in _REACH_WORDS.items() if kind in reach]
+    places = [words for scope, words in _SCOPE_WORDS.items() if scope in scopes.values()]
     if not places:
         return "This invite works only on this computer."
     return f"This invite works only {', or '.join(places)}. For other friends, use --open-port or --relay."
-
-
-_REACH_WORDS = {
-    "lan": "on this Wi-Fi or wired network",
-    "vpn": "on your VPN",
-    "ipv6": "over IPv6 where routers allow it",
-}
-
-
-def _reach_of(host: str, adapters: dict[_Ip, str]) -> str:
-    ip = _ip(host)
-    if ip is None:
-        return "lan" if host.endswith(".local") or "." not in host else "anywhere"
-    if any(ip in vpn for vpn in _MESH_VPN_RANGES) or adapters.get(ip, "").startswith(_MESH_VPN_ADAPTERS):
-        return "vpn"
-    if not ip.is_global:
-        return "lan"
-    return "ipv6" if ip.version == 6 else "anywhere"

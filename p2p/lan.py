@@ -9,7 +9,7 @@ import msgspec
 import trio
 from msgspec import Struct
 
-from p2p.addresses import is_loopback, is_wildcard
+from p2p.addresses import is_loopback, is_nearby, is_wildcard
 from protocol.address import MAX_ADDRESSES, Address
 from protocol.encoding import digest
 from protocol.invite import PIN_BYTES
@@ -72,9 +72,12 @@ class Lan:
                 await trio.to_thread.run_sync(self._announce, beacon, addresses)
 
     async def aclose(self) -> None:
-        if self._zeroconf:
-            with trio.CancelScope(shield=True):
-                await trio.to_thread.run_sync(self._zeroconf.close)
+        """It can be started again, and then uses the interfaces that there are by that time."""
+        with trio.CancelScope(shield=True):
+            async with self._lock:
+                if self._zeroconf:
+                    await trio.to_thread.run_sync(self._zeroconf.close)
+                self._zeroconf, self._announced, self._sightings = None, None, {}
 
     def _start(self) -> None:
         from zeroconf import InterfaceChoice, IPVersion, ServiceBrowser, Zeroconf
@@ -122,5 +125,8 @@ def _read_sighting(info: "ServiceInfo") -> Sighting:
     )
     if len(bytes.fromhex(beacon.pin)) != PIN_BYTES:
         raise ValueError("the pin has the wrong length")
-    hosts = info.parsed_addresses()[:MAX_ADDRESSES]
+    # Anyone can announce anything, and must not be able to send us to a machine elsewhere.
+    hosts = [host for host in info.parsed_addresses()[:MAX_ADDRESSES] if is_nearby(host)]
+    if not hosts:
+        raise ValueError("it has no address on this network")
     return Sighting(beacon, tuple(msgspec.convert((host, info.port), Address) for host in hosts))

@@ -1,18 +1,17 @@
 """A peer's place on the network: where it listens, and all the ways in which it can be found."""
 
-import errno
-import socket
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import trio
 from msgspec.structs import replace
 
-from p2p.addresses import EVERYWHERE, addresses_of, is_loopback
-from p2p.errors import NetworkTrouble, cause_of
+from p2p.addresses import addresses_of, is_loopback
+from p2p.binding import bind
+from p2p.errors import NetworkTrouble
 from p2p.inbox import Inbox
 from p2p.lan import Beacon, Lan
-from p2p.port_mapping import PortMapping
+from p2p.port_mapping import RENEWAL_SECONDS, PortMapping
 from p2p.reach import Reach
 from p2p.relay import is_answering
 from p2p.switchboard import Switchboard
@@ -22,6 +21,8 @@ from protocol.invite import Invite, Role, pin_of
 from protocol.wire import LinkRole
 
 MAX_ADVERTISED = 4
+LOOK_AROUND_SECONDS = 5.0
+"""How soon a peer notices that it has been carried to another network."""
 
 
 class Station:
@@ -32,6 +33,7 @@ class Station:
         self.lan = Lan(reach.listen.host if reach.listen else "localhost")
         self.mapping: PortMapping | None = None
         self._local: list[Address] = []
+        self._beacon: Beacon | None = None
 
     @property
     def addresses(self) -> tuple[Address, ...]:
@@ -50,9 +52,8 @@ class Station:
         return Invite(role, pin_of(board.identity.key), board.secret, self.addresses)
 
     def announce(self, *, host: str = "", rules: str = "", match: str = "") -> None:
-        if self._local:
-            beacon = Beacon(pin_of(self.switchboard.identity.key).hex(), host, rules, match)
-            self.switchboard.nursery.start_soon(self.lan.announce, beacon, self._local)
+        self._beacon = Beacon(pin_of(self.switchboard.identity.key).hex(), host, rules, match)
+        self.switchboard.nursery.start_soon(self._announce)
 
     def use_relay(self, relay: Address) -> None:
         self.reach = replace(self.reach, relay=relay)
@@ -72,23 +73,22 @@ class Station:
             except NetworkTrouble as trouble:
                 troubles.append(str(trouble))
         if self.reach.relay and not await is_answering(self.reach.relay):
-            troubles.append(f"Nothing answers at {self.reach.relay}. Start it, or check its address.")
+            troubles.append(f"Nothing answers at {self.reach.relay}. Is `saltledger relay` running there?")
         return troubles
 
     async def open_port(self) -> None:
         """Raises `NetworkTrouble` if the router will not."""
         if self.reach.listen and self.can_open_port:
-            await trio.to_thread.run_sync(self._map, self.reach.listen.port)
+            await trio.to_thread.run_sync(self._map, self.reach.listen)
             self.reach = replace(self.reach, open_port=True)
+            self.switchboard.nursery.start_soon(self._keep_port_open)
 
     def listen(self, wanted: Address) -> None:
-        try:
-            bound = _bind_somewhere(wanted) if self.reach.may_move else _bind(wanted)
-        except (OSError, UnicodeError) as error:
-            raise NetworkTrouble(f"Cannot listen on {wanted}: {_bind_advice(error)}") from error
-        self.reach = replace(self.reach, listen=Address(*bound.getsockname()[:2]))
-        self._local = addresses_of(Address(*bound.getsockname()[:2]))
-        self.switchboard.accept_from(trio.SocketListener(trio.socket.from_stdlib_socket(bound)))
+        listener, bound = bind(wanted, may_move=self.reach.may_move)
+        self.reach = replace(self.reach, listen=bound)
+        self._local = addresses_of(bound)
+        self.switchboard.accept_from(trio.SocketListener(trio.socket.from_stdlib_socket(listener)))
+        self.switchboard.nursery.start_soon(self._follow_addresses, bound)
 
     async def aclose(self) -> None:
         with trio.CancelScope(shield=True):
@@ -96,17 +96,36 @@ class Station:
                 await trio.to_thread.run_sync(self.mapping.remove)
             await self.lan.aclose()
 
-    def _map(self, port: int) -> None:
+    async def _announce(self) -> None:
+        if self._beacon and any(not is_loopback(address.host) for address in self._local):
+            await self.lan.announce(self._beacon, self._local)
+
+    async def _follow_addresses(self, bound: Address) -> None:
+        while True:
+            await trio.sleep(LOOK_AROUND_SECONDS)
+            if (local := addresses_of(bound)) != self._local:
+                self._local = local
+                await self.lan.aclose()
+                await self._announce()
+
+    async def _keep_port_open(self) -> None:
+        while self.mapping:
+            await trio.sleep(RENEWAL_SECONDS)
+            await trio.to_thread.run_sync(self.mapping.renew)
+
+    def _map(self, bound: Address) -> None:
         # Stored from the thread, so that a mapping made during a cancellation is still removed.
-        self.mapping = PortMapping(port)
+        self.mapping = PortMapping(bound)
 
 
 @asynccontextmanager
 async def open_station(
     inbox: Inbox, identity: Identity, role: LinkRole, secret: bytes, reach: Reach
 ) -> AsyncIterator[Station]:
-    async with trio.open_nursery() as nursery:
+    # The station closes after its tasks have ended, so that none is still opening something.
+    async with AsyncExitStack() as afterwards, trio.open_nursery() as nursery:
         station = Station(Switchboard(nursery, inbox, identity, role, secret), reach)
+        afterwards.push_async_callback(station.aclose)
         try:
             if reach.listen:
                 station.listen(reach.listen)
@@ -115,28 +134,3 @@ async def open_station(
             yield station
         finally:
             nursery.cancel_scope.cancel()
-            await station.aclose()
-
-
-def _bind(address: Address) -> socket.socket:
-    if address.host == EVERYWHERE:
-        if socket.has_dualstack_ipv6():
-            return socket.create_server(("::", address.port), family=socket.AF_INET6, dualstack_ipv6=True)
-        return socket.create_server(("0.0.0.0", address.port))
-    family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
-    return socket.create_server((address.host, address.port), family=family)
-
-
-def _bind_somewhere(address: Address) -> socket.socket:
-    for candidate in (address, replace(address, port=0)):
-        with suppress(OSError):
-            return _bind(candidate)
-    return _bind(Address(EVERYWHERE, 0))
-
-
-def _bind_advice(error: OSError | UnicodeError) -> str:
-    if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
-        return "that port is in use. Choose another with --listen, or port 0 for any free one."
-    if isinstance(error, OSError) and error.errno in (errno.EACCES, errno.EMFILE):
-        return f"{cause_of(error)}. Choose another port with --listen."
-    return "that is not an address of this computer. Leave out --listen to use all of them."

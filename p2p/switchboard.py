@@ -52,11 +52,14 @@ class Switchboard:
         self.nursery.start_soon(self._accept, listener, self._tls)
 
     def wait_at(self, relay: Address) -> None:
-        self.nursery.start_soon(self._wait_at_relay, relay, self._tls)
+        for secret in {self.secret, self.secret_for("spectator")}:
+            if secret:
+                token = relay_token(secret, pin_of(self.identity.key))
+                self.nursery.start_soon(self._wait_at_relay, relay, token, self._tls)
 
     async def connect(self, addresses: Sequence[Address], pin: bytes) -> tuple[Link, bytes]:
         """A link to the pinned key, and the nonce with which it challenged us."""
-        stream, key = await dial(addresses, pin, self._relay_token(pin))
+        stream, key = await dial(addresses, pin, relay_token(self.secret, pin))
         try:
             with trio.fail_after(handshake.HANDSHAKE_SECONDS):
                 link, nonce = await handshake.introduce(stream, key, self.identity, self.role, self.secret)
@@ -72,9 +75,6 @@ class Switchboard:
     def _tls(self) -> ssl.SSLContext:
         return listener_context(self.identity)
 
-    def _relay_token(self, pin: bytes) -> bytes:
-        return relay_token(self.secret_for("spectator") or b"", pin)
-
     async def _accept(self, listener: trio.SocketListener, tls: ssl.SSLContext) -> None:
         async with listener:
             while True:
@@ -83,13 +83,12 @@ class Switchboard:
                 except OSError:  # Out of descriptors, for the moment.
                     await trio.sleep(RETRY_SECONDS)
 
-    async def _wait_at_relay(self, relay: Address, tls: ssl.SSLContext) -> None:
+    async def _wait_at_relay(self, relay: Address, token: bytes, tls: ssl.SSLContext) -> None:
         while True:
             try:
                 with trio.move_on_after(RELAY_RENEWAL_SECONDS):
-                    stream = await meet_at_relay(
-                        relay, self._relay_token(pin_of(self.identity.key)), "listener"
-                    )
+                    stream = await trio.open_tcp_stream(relay.host, relay.port)
+                    await meet_at_relay(stream, token, "listener")
                     self.nursery.start_soon(self._answer, stream, tls)
             except (OSError, UnicodeError, Unpaired):
                 await trio.sleep(RETRY_SECONDS)

@@ -8,7 +8,9 @@ import trio
 from client.display import is_terminal
 from client.errors import BadInput, Failure
 from client.online.guest import Table
+from p2p.addresses import addresses_of, is_loopback
 from p2p.lan import Lan, Sighting
+from protocol.address import Address
 from protocol.text import name_key
 
 LOOK_SECONDS = 2.5
@@ -17,6 +19,8 @@ GLANCE_SECONDS = 0.1
 
 
 async def _look(listen_host: str, host_name: str | None) -> list[Sighting]:
+    if all(is_loopback(address.host) for address in addresses_of(Address(listen_host, 0))):
+        raise Failure("This computer is not on any network, or --listen keeps it off. Connect to the Wi-Fi.")
     lan = Lan(listen_host)
     found: list[Sighting] = []
     try:

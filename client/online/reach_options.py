@@ -15,7 +15,7 @@ HOST_PORT = 47474
 """Tried first, so that a port forwarded by hand keeps working."""
 
 
-def _parsed(option: str, text: str, *, is_relay: bool = False) -> Address:
+def parse_option(option: str, text: str, *, is_relay: bool = False) -> Address:
     try:
         address = parse_address(text, is_relay=is_relay)
     except ValueError as error:
@@ -49,14 +49,14 @@ class ReachOptions(Struct, frozen=True):
         if len(self.advertise) > MAX_ADVERTISED:
             raise BadInput(f"--advertise can be given at most {MAX_ADVERTISED} times.")
         if self.listen:
-            reach = replace(reach, listen=_parsed("--listen", self.listen), may_move=False)
+            reach = replace(reach, listen=parse_option("--listen", self.listen), may_move=False)
         if self.open_port and reach.listen and is_loopback(reach.listen.host):
             raise BadInput("--open-port is of no use on loopback, where nobody else can connect.")
         return replace(
             reach,
-            advertise=tuple(_parsed("--advertise", text) for text in self.advertise) or reach.advertise,
+            advertise=tuple(parse_option("--advertise", text) for text in self.advertise) or reach.advertise,
             open_port=self.open_port or reach.open_port,
-            relay=_parsed("--relay", self.relay, is_relay=True) if self.relay else reach.relay,
+            relay=parse_option("--relay", self.relay, is_relay=True) if self.relay else reach.relay,
         )
 
 
