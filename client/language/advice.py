@@ -9,9 +9,9 @@ from client.language.grammar import wording
 from client.language.markup import typed
 from client.language.offer_verbs import sample_offer
 from client.language.questions import waiting_line
-from client.language.sea_verbs import sample_jump
+from client.language.sea_verbs import sample_jump, sample_sailing
 from client.language.situation import Situation
-from engine.actions import Action, Fire, Move, Play, PortAction, Refit, Sail
+from engine.actions import Action, Fire, Move, Play, PortAction, Refit
 from engine.refusals import Reason, Refusal
 from engine.shipboard.layout import BELOW
 
@@ -98,7 +98,7 @@ def next_step(situation: Situation) -> str:
         case "trade":
             return sample_play(situation) if situation.legal(Play) else "buy"
         case "sail":
-            return wording(situation, situation.legal(Sail)[0])
+            return wording(situation, sample_sailing(situation))
         case "compass":
             return sample_jump(situation)
         case "stow":

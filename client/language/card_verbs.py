@@ -168,9 +168,12 @@ def _say_stow(situation: Situation, action: Stow) -> Iterator[str]:
 def _invite_stow(situation: Situation) -> str:
     if len(situation.played) <= 1:
         return f"{typed('done')} ends your turn"
-    best = situation.labels[best_order(situation).cards[-1]]
-    others = nouns.series((label for label in situation.played if label != best), "or")
-    return f"{typed('done')} ends your turn with card {best} on top, or {typed('stow')} {others}"
+    cards = situation.content.cards
+    tops = {
+        number: f"{label} ({nouns.good(cards[number].good)})" for label, number in situation.played.items()
+    }
+    best = tops.pop(best_order(situation).cards[-1])
+    return f"{typed('done')} ends the turn with {best} on top, or {typed('stow')} {', '.join(tops.values())}"
 
 
 CARD_VERBS = (

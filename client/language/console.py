@@ -15,6 +15,7 @@ from client.frontend import (
     Happened,
     Hinted,
     Invited,
+    LobbyScene,
     MatchScene,
     News,
     Notice,
@@ -135,7 +136,8 @@ class Console:
             ):
                 return message("hint", f"Hint: {typed(wording(self.situation, action))}. {reason}")
             case Invited(code, watch):
-                return message("notice", f"Invite: {code}" + f" To watch: {watch}" * bool(watch))
+                codes = (f"Invite: {code}", *[f"To watch: {watch}"] * bool(watch))
+                return Message("notice", codes, routine=codes * isinstance(scene, LobbyScene))
         return None
 
     def _note_answer(self, before: Situation, news: Sequence[News]) -> None:
@@ -285,6 +287,11 @@ class Console:
 
     def lesson(self) -> str:
         """What a teacher would say now. Only the tutorial has one."""
+        return ""
+
+    @property
+    def example(self) -> str:
+        """The line that the teacher proposes."""
         return ""
 
     def last_line(self) -> str:

@@ -136,7 +136,8 @@ def upgrade_text(upgrade: Improvement | Gun) -> str:
         kinds = set(upgrade.where)
         places = {"sea": "on open sea", "isle": "at an isle", "harbor": "in harbor"}
         where = ["at sea"] if kinds == {"sea", "isle"} else [places[kind] for kind in upgrade.where]
-        parts.append(f"{effects_text(upgrade.effect)} {listed(where, 'or')}".strip())
+        gives = "gives " * upgrade.effect.keys().isdisjoint(("strain", "explore"))
+        parts.append(f"{gives}{effects_text(upgrade.effect)} {listed(where, 'or')}".strip())
     if upgrade.watch:
         parts.append(f"while manned, {TRAITS[upgrade.watch]}")
     if upgrade.berth:
@@ -182,9 +183,9 @@ def post_name(content: Content, board: ShipBoard, post: str) -> str:
 
 def node_text(content: Content, node: str) -> str:
     return {
-        "helm": "steer: 1 Order for each step more or less",
-        "sails": "sail 1 step more or less, free",
-        "lookout": f"{count(content.ship.lookout_clues, 'Clue')} when you sail and end the turn at sea",
+        "helm": "lets you steer, at 1 Order for each step more or less",
+        "sails": "gives 1 step more or less, free",
+        "lookout": f"earns {count(content.ship.lookout_clues, 'Clue')} when you sail and end the turn at sea",
         "bow": "fires the Bow/Stern gun ahead",
         "stern": "fires the Bow/Stern gun astern",
         "port": "fires the gun on the left",

@@ -173,9 +173,14 @@ def _invite_decline(situation: Situation) -> str:
 
 
 def _invite_counter(situation: Situation) -> str:
-    samples = situation.legal(Counter)
-    terms = next(_say_terms(situation, samples[0])) if samples else "GIVE for WANT"
-    return f"{typed(f'counter {terms}')} or other terms of your own"
+    wants = tuple(good for _, good in open_offer(situation).gives)
+    swaps = [
+        Counter(((handle, situation.view.card(handle).good),), wants) for handle in situation.hand.values()
+    ]
+    samples = situation.legal(Counter) or [swap for swap in swaps if swap.gives[0][1] not in wants and wants]
+    if not samples:
+        return f"{typed('counter')} with what you would give {typed('for')} what you want"
+    return f"{typed(f'counter {next(_say_terms(situation, samples[0]))}')} or other terms of your own"
 
 
 OFFER_VERBS = (

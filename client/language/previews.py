@@ -108,7 +108,7 @@ def _trade(situation: Situation, action: a.Offer | a.Counter | a.Accept) -> Prev
     to = action.to if isinstance(action, a.Offer) else offer.sender if offer else None
     given = [_cards(situation, handles)] * bool(handles) + [nouns.ducati(paid)] * (paid > 0)
     partner = "whoever accepts first" if to is None else situation.name(to, 16)
-    text = f"Give {partner} {nouns.listed(given) or 'nothing'} for {nouns.bundle(gets, -paid)}."
+    text = f"Give {nouns.listed(given) or 'nothing'} to {partner}, for {nouns.bundle(gets, -paid)}."
     return Preview((text,), Marks(labels=tuple(map(situation.label, handles))))
 
 
@@ -124,7 +124,7 @@ def _play(situation: Situation, handles: tuple[int, ...]) -> tuple[str, ...]:
     return (
         f"Gain {mark('gold', nouns.ducati(earned.ducati))}, take {pirates}, "
         f"draw {earned.draws}, sail {nouns.count(earned.steps, 'step')}.",
-        f"Your Cargo would gain {gain} from {goods}.",
+        f"Stowed, {goods} would score {gain} more.",
     )
 
 
@@ -243,15 +243,15 @@ def _move(situation: Situation, action: a.Move) -> Preview:
     if action.post in NODES:
         use = nouns.node_text(content, action.post)
         if action.post in ARTILLERY_NODES and not gun_at(content, board, action.post):
-            use = "no gun is fitted there"
+            use = "has no gun"
         bearings = _bearings(situation, situation.state, (action.post,))
-        lines = (f"1 Order: {action.sailor} to the {place}: {use}.", *bearings)
+        lines = (f"1 Order: {action.sailor} mans the {place}, which {use}.", *bearings)
         return Preview(lines, Marks(arcs=_arc(situation.state, action.post)))
     space = spaces_aboard(situation).get(action.post)
     if space is None:
         return Preview((f"1 Order: {action.sailor} goes below, safe from Strain.",))
     if triggered_by(situation, action):
-        use = f"{nouns.effects_text(space.effect)}, and is then Fatigued"
+        use = f"{nouns.effects_text(space.effect)}. The work leaves them Fatigued"
     else:
         use = nouns.upgrade_text(space) if space.watch else "it triggers nothing now"
     return Preview((f"1 Order: {action.sailor} to the {place}: {use}.",))

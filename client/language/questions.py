@@ -8,11 +8,13 @@ from client.language.grammar import is_open, verbs
 from client.language.markup import typed
 from client.language.offer_verbs import open_offer
 from client.language.situation import Situation
+from engine.actions import Accept
 from engine.game import question
 from engine.outcome import scores, winners
 from engine.state import State
 from engine.trading.main_phase import cards_to_play
 from engine.trading.maritime_power import excess_cards
+from engine.voyage.port import visitors
 
 CARDS_DRAWN_A_TURN = 3.5
 SLOW_SECONDS = 20
@@ -66,6 +68,8 @@ def _question(situation: Situation) -> str:
                 "" if situation.view.seat == state.active or me.has_traded else " A trade earns 1 Prestige."
             )
             wanted = nouns.bundle(offer.wants, -offer.ducati)
+            if not situation.legal(Accept):
+                wanted, prestige = f"{wanted}, which you cannot give", ""
             return f"{situation.name(offer.sender, 16)} offers you {given} for {wanted}.{prestige}"
         case "sail":
             steps = nouns.count(state.steps_to_sail, "step")
@@ -73,7 +77,7 @@ def _question(situation: Situation) -> str:
         case "compass":
             return "You found a Compass. Jump to another harbor and take its marker?"
     if state.in_port and state.rules.has_ship_board:
-        free = sum(not member.fatigued for member in me.board.crew)
+        free = len(visitors(state))
         return (
             f"In Port at {me.place}, with {nouns.count(free, 'sailor')} free for errands.{_orders(situation)}"
         )

@@ -12,6 +12,8 @@ from engine.content.chart import CLOCKWISE, Direction, Path
 from engine.refusals import Reason, Refusal
 from engine.voyage.steering import steering_cost
 
+LISTED_COSTS = 2
+
 
 def destinations(situation: Situation) -> dict[str, Sail]:
     """The cheapest way to each place in reach."""
@@ -91,11 +93,23 @@ def _invite_sail(situation: Situation) -> str:
     by_cost: dict[int, list[str]] = {}
     for name, action in destinations(situation).items():
         by_cost.setdefault(orders_to_steer(situation, action.path), []).append(keyword(name))
+    costs = sorted(by_cost)
     groups = [
-        dim(f"for {nouns.count(cost, 'Order')}: " if cost else "") + ", ".join(names)
-        for cost, names in sorted(by_cost.items())
+        dim(f"for {nouns.count(cost, 'Order')}: " if cost else "") + ", ".join(by_cost[cost])
+        for cost in costs[:LISTED_COSTS]
     ]
+    if further := sum(len(by_cost[cost]) for cost in costs[LISTED_COSTS:]):
+        groups.append(dim(f"{further} more for up to {costs[-1]} Orders"))
     return f"{typed('sail')} {'; '.join(groups)}"
+
+
+def sample_sailing(situation: Situation) -> Sail:
+    """Of the cheapest ways, one to a marker."""
+
+    def merit(way: Sail) -> tuple[int, bool]:
+        return -orders_to_steer(situation, way.path), any(map(situation.state.marker_at, way.path[-1:]))
+
+    return max(situation.legal(Sail), key=merit)
 
 
 def _read_stay(situation: Situation, words: Words) -> Moves:

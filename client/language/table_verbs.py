@@ -71,8 +71,14 @@ def _vote(situation: Situation, words: Words, *, drop: bool) -> Vote:
 
 
 def _arrivals(situation: Situation) -> dict[str, str]:
+    """By name or, if that could be mistaken, by check phrase."""
     waiting = situation.lobby.arrivals if situation.lobby else ()
-    return {keyword(arrival.name) or f"@{arrival.phrase}": arrival.name for arrival in waiting}
+    words = [keyword(arrival.name) for arrival in waiting]
+    taken = ["", *words, *situation.seat_words]
+    return {
+        word if taken.count(word) == 1 else keyword(arrival.phrase): arrival.name
+        for word, arrival in zip(words, waiting, strict=True)
+    }
 
 
 def _guests(situation: Situation) -> dict[str, str]:

@@ -1,11 +1,12 @@
 """Reading a typed line, word by word: any letter case, unique prefixes, and "did you mean"."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 from typing import TypeVar
 
-from client.language.markup import clip, typed
+from client.language.markup import clip, even, typed
 from client.language.nouns import listed
 from protocol.text import name_key
 
@@ -14,6 +15,7 @@ _Meant = TypeVar("_Meant")
 FILLERS = frozenset({"to", "the", "at", "on", "and", "in", "from", "via"})
 LONGEST_NAME_WORDS = 4
 MOST_NAMED_OPTIONS = 12
+_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
 
 class Misread(Exception):
@@ -25,7 +27,10 @@ class Unfinished(Misread):
 
 
 def split(text: str) -> list[str]:
-    return [word for word in re.split(r"[\s,]+", name_key(text).replace("'", "")) if word]
+    """Without case, apostrophes, emoji or the accents of Latin letters, none of which need be typed."""
+    text = _ACCENTS.sub("", unicodedata.normalize("NFD", name_key(even(text)).replace("'", "")))
+    text = "".join(c for c in unicodedata.normalize("NFC", text) if unicodedata.category(c) != "So")
+    return [word for word in re.split(r"[\s,]+", text) if word]
 
 
 def keyword(name: str) -> str:

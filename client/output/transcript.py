@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from client.frontend import News, Scene
 from client.language.console import Console, Reply
 from client.language.markup import bold, dim, mark
-from client.language.narration import Message, append_merged
+from client.language.narration import Message, append_merged, message
 from client.language.previews import Marks
 from client.language.questions import deck_text
 from client.language.situation import Situation
@@ -84,6 +84,12 @@ def _setting(console: Console, asked_before: tuple[int, str | None] | None, cell
     ]
 
 
+def _sentences(told: Message) -> list[str]:
+    if told.tone == "turn":
+        return ["", bold(told.marked)]
+    return [styled(told)] if told.subject else [styled(message(told.tone, part)) for part in told.parts]
+
+
 class Transcript:
     """Turns a console's replies into lines. It lives on the interface's thread."""
 
@@ -126,7 +132,7 @@ class Transcript:
         self.changed.clear()
         console, printer, cells = self.console, self._printer, self._printer.cells
         told, self._told = self._told, []
-        printer.say(f"\n{bold(each.marked)}" if each.tone == "turn" else styled(each) for each in told)
+        printer.say(line for each in told for line in _sentences(each))
         while self._looks:
             reply = self._looks.popleft()
             printer.print(reply.page(cells) if reply.page else [])

@@ -68,6 +68,7 @@ class Screen:
             full_screen=True,
             color_depth=colour_depth(),
             refresh_interval=1,
+            max_render_postpone_time=None,
             terminal_size_polling_interval=RESIZE_POLL_SECONDS,
         )
         self.application.ttimeoutlen = ESCAPE_SECONDS
@@ -99,7 +100,7 @@ class Screen:
         for command in reply.commands:
             self._send(command)
         for told in reply.messages:
-            if told.tone in ("refusal", "hint", "warning", "notice"):
+            if told.tone in ("refusal", "hint", "warning", "notice") and not told.routine:
                 self._focus.reply = told
         if reply.quit:
             self._exit()

@@ -11,6 +11,7 @@ from client.language.verb import Panel
 from engine.outcome import scores
 
 _HASH_DIGITS = 8
+_ROOMY = 100
 
 
 def _bar(left: str, rights: Sequence[str], cells: int) -> str:
@@ -21,7 +22,7 @@ def _bar(left: str, rights: Sequence[str], cells: int) -> str:
 
 def tab_bar(situation: Situation, tabs: Sequence[Panel], current: Panel | None, cells: int) -> str:
     names = "".join(mark("tab" * (tab == current), f" {tab.capitalize()} ") for tab in tabs)
-    brand = mark("brand", " Saltledger ") if cells >= 100 or not tabs else ""
+    brand = mark("brand", " Saltledger ") if cells >= _ROOMY or not tabs else ""
     if not situation.has_begun:
         return _bar(brand, [], cells)
     state = situation.state
@@ -39,8 +40,8 @@ def tab_bar(situation: Situation, tabs: Sequence[Panel], current: Panel | None, 
 def _links(situation: Situation) -> list[str]:
     links = []
     for seat, person in enumerate(situation.scene.people):
-        name = bare(situation.name(seat, 8))
-        if situation.has_begun and situation.state.players[seat].left:
+        name = bare(situation.name(seat, 10))
+        if person.is_bot or (situation.has_begun and situation.state.players[seat].left):
             continue
         if person.link == "online":
             links.append(f"● {name}")
@@ -57,12 +58,14 @@ def status_line(console: Console, cells: int) -> str:
     elif situation.has_begun and not situation.has_ended and not console.keys:
         parts.append("watching")
     parts += _links(situation)
-    if situation.match and situation.match.agreed:
+    if situation.match and situation.match.agreed and (situation.match.is_networked or cells >= _ROOMY):
         turn, digest = situation.match.agreed
         parts.append(f"✓ turn {turn} {digest[:_HASH_DIGITS]}")
     words = " · ".join(console.reminders())
     keys = "Left/Right: move · Up/Down: turn" if console.keys else "Tab completes"
     views = "Shift-Tab: views · " * situation.has_begun
     return _bar(
-        clip(" " + "  ".join(parts), cells), [f"{keys} · {views}{words}", views + words, words, "help"], cells
+        clip(" " + "  ".join(parts), cells),
+        [f"{keys} · {views}{words}", views + words, f"{views}help", "help"],
+        cells,
     )

@@ -23,11 +23,13 @@ from client.screen.score_sheet import score_panel
 from client.screen.sea_map import corsair_list, legend, marker_key, sea_map
 from client.screen.ship import SHIP_WIDTH, ship_panel
 from client.screen.theme import progress_bar, rule
+from engine.voyage.port import visitors
 
 MAP_WIDTH = 80
 SIDE_BY_SIDE = (MAP_WIDTH + 1 + SHIP_WIDTH, 30)
 WIDEST_TABLE, WIDEST_SIDE = 112, 76
-LEAST_PROMPT_ROWS, LEAST_LOG_ROWS = 4, 4
+LEAST_PROMPT_ROWS, ROOMY_PROMPT_ROWS = 4, 8
+LEAST_LOG_ROWS, NEWS_ROWS = 4, 2
 LOG_SCROLLBACK = 600
 
 
@@ -50,7 +52,7 @@ def tabs(situation: Situation) -> list[Panel]:
 def current_panel(console: Console, focus: Focus, marks: Marks) -> Panel:
     """The player's own choice, or else what the line being typed or the question calls for."""
     situation = console.situation
-    verb = console.verb_of(focus.line)
+    verb = console.verb_of(focus.line or console.example)
     if focus.chosen:
         return focus.chosen.panel
     if marks.path:
@@ -60,7 +62,7 @@ def current_panel(console: Console, focus: Focus, marks: Marks) -> Panel:
     if situation.state.over:
         return "score"
     if situation.question == "stow" and situation.state.rules.has_ship_board:
-        return "port" if situation.state.in_port else "map"
+        return "port" if visitors(situation.state) else "cards" if situation.state.in_port else "map"
     return "map" if situation.question in (None, "sail", "compass") else "cards"
 
 
@@ -74,11 +76,13 @@ def compose(console: Console, focus: Focus, columns: int, rows: int) -> tuple[li
 
     preview = console.preview(focus.line)
     most = max(LEAST_PROMPT_ROWS, height // 3)
-    resting = _prompt(console, Focus(), Preview(), cells, most)
+    resting = _prompt(console, Focus(page=focus.page), Preview(), cells, most)
     prompt = _prompt(console, focus, preview, cells, most) if focus.line or focus.reply else resting
     # The table is laid out around the prompt at rest, so that nothing moves while the player types.
     room = max(0, height - max(len(resting), LEAST_PROMPT_ROWS if has_side else 0))
     panel = current_panel(console, focus, preview.marks) if situation.has_begun else None
+    if panel == "ship" and has_side and not focus.chosen:
+        panel = "map"
     table = _table(console, focus, panel, preview.marks, cells, room, has_side=has_side)
     prompt += [""] * (len(resting) - len(prompt))
     lines = ([*table, *[""] * height][: max(0, height - len(prompt))] + prompt)[:height]
@@ -101,7 +105,7 @@ def _prompt(console: Console, focus: Focus, preview: Preview, cells: int, most: 
     body = wrap(styled(focus.reply), cells, 2) if focus.reply else []
     if focus.line.strip():
         body += _typing(console, focus, preview, cells, most - len(head) - len(body), is_told=bool(body))
-    elif not lesson or most > len(head) + len(lesson) + 1:
+    elif not focus.page and (not lesson or most > ROOMY_PROMPT_ROWS):
         choices = console.choices()
         listed = wrap_all((f"  {line}" for line in choices), cells, 6)
         body += listed if len(head) + len(lesson) + len(listed) <= most else flow(choices, cells, dim(" · "))
@@ -152,13 +156,14 @@ def _table(
     else:
         seat = focus.chosen.seat if focus.chosen else None
         lines = _panels(situation, Show(panel, seat), marks, cells, rows, has_side=has_side)
-    if not has_side and rows - len(lines) > 1:
-        lines = [
-            *lines,
-            rule("Log", cells),
-            *log_lines(console.log, cells, rows - len(lines) - 1, console.seen),
-        ]
-    return _scrolled(lines, focus, cells, rows)
+    return _scrolled(
+        lines if has_side else lines + _log(console, cells, rows - len(lines)), focus, cells, rows
+    )
+
+
+def _log(console: Console, cells: int, rows: int) -> list[str]:
+    title = [rule("Log", cells)] * (rows >= LEAST_LOG_ROWS)
+    return title + log_lines(console.log, cells, rows - len(title), console.seen)
 
 
 @lru_cache(maxsize=8)
@@ -185,11 +190,13 @@ def _panels(
         "cards": ["cards", "map", "corsairs", "captains", "displays", "legend", "markers"],
         "ship": ["ship", "cards"],
         "port": ["port", "cards", "map"],
-    }["map" if shown.panel == "ship" and has_side and situation.question else shown.panel]
+    }[shown.panel]
     kept, spare = wanted[:1], rows - len(parts[wanted[0]]) - (0 if has_side else LEAST_LOG_ROWS)
     for name in wanted[1:]:
         is_orphan = name in ("corsairs", "legend", "markers") and "map" not in kept
-        slack = LEAST_LOG_ROWS if name == "corsairs" and not has_side else 0
+        # The corsairs may crowd out the log, but once the ship has sailed, not the news of its last deed.
+        slack = LEAST_LOG_ROWS - NEWS_ROWS * (situation.question != "sail")
+        slack *= name == "corsairs" and not has_side
         if len(parts[name]) <= spare + slack and not is_orphan:
             kept.append(name)
             spare -= len(parts[name])
@@ -214,6 +221,4 @@ def _side_panels(situation: Situation, cells: int) -> tuple[list[str], list[str]
 def _side(console: Console, cells: int, rows: int) -> list[str]:
     ship, table = _side_panels(console.situation, cells)
     lines = (ship + table if len(ship) + len(table) + LEAST_LOG_ROWS <= rows else ship)[:rows]
-    if rows - len(lines) < 2:
-        return lines
-    return [*lines, rule("Log", cells), *log_lines(console.log, cells, rows - len(lines) - 1, console.seen)]
+    return lines + _log(console, cells, rows - len(lines))

@@ -43,5 +43,5 @@ def lobby_panel(situation: Situation, lobby: LobbyScene, cells: int) -> list[str
         ("To watch", "watch", lobby.watch_invite),
     ):
         if code:
-            lines += [rule(title, cells), *wrap(typed(f"saltledger {verb} {code}"), cells)]
+            lines += [rule(title, cells), *wrap(f"{typed(f'saltledger {verb}')} {typed(code)}", cells)]
     return lines + wrap_all(lobby.notes, cells)

@@ -76,8 +76,8 @@ def port_panel(situation: Situation, cells: int) -> list[str]:
     cells_of_rows = [
         (
             mark("command", verb * (verbs.index(verb) == index)),
-            bold(name),
             mark("gold", f"{price}d" * bool(price)),
+            bold(name),
             text,
         )
         for index, (verb, name, price, text) in enumerate(rows)

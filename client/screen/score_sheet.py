@@ -1,16 +1,17 @@
 """The score by source, why the leader leads, and how the race went."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from client.language import nouns
-from client.language.markup import bold, dim, mark, pad, table, wrap
+from client.language.markup import bold, dim, mark, pad, table, width, wrap
 from client.language.situation import Situation
 from client.screen.canvas import Canvas
 from client.screen.theme import rule
 from engine.outcome import places, score_sheet, scores
 
-CHART_ROWS = 9
-_AXIS_WIDTH = 5
+CHART_ROWS = 10
+_AXIS_WIDTH, _LABEL_WIDTH = 5, 11
 _MOST_CELLS_A_TURN = 4
 _SOURCES = {"ducati": "Purse"}
 
@@ -48,25 +49,35 @@ def score_panel(situation: Situation, cells: int, history: Sequence[Sequence[int
     lines = [rule("Final score" if state.over else "Score if the game ended now", cells)]
     lines += table(rows, cells, right=range(1, len(order) + 1))
     lines += wrap(_reason(situation, order), cells)
+    room = max(width(situation.name(seat, room)) for seat in order)
     for seat in order:
-        bar = "█" * (max(0, totals[seat]) * max(1, cells - room - 12) // max(1, *totals))
+        bar = "▆" * (max(0, totals[seat]) * max(1, cells - room - 12) // max(1, *totals))
         name = pad(situation.name(seat, room), room)
         lines.append(f"{ranks[seat]}. {name} {mark(f'seat{seat}', bar)} {totals[seat]}")
-    return lines + (_race(history, cells) if len(history) > len(totals) else [])
+    return lines + (_race(situation, history, cells) if len(history) > len(totals) else [])
 
 
-def _race(history: Sequence[Sequence[int]], cells: int) -> list[str]:
-    """Every seat's score against the turns, each drawn with its seat number."""
-    low, high = min(0, *map(min, history)), max(1, *map(max, history))
-    columns = max(2, min(cells - _AXIS_WIDTH, len(history) * _MOST_CELLS_A_TURN))
-    canvas = Canvas(_AXIS_WIDTH + columns, CHART_ROWS)
+def _race(situation: Situation, history: Sequence[Sequence[int]], cells: int) -> list[str]:
+    """Every seat's score against the turns, as a line that ends in its name."""
+    low, high = min(map(min, history)), max(map(max, history))
+    columns = max(2, min(cells - _AXIS_WIDTH - _LABEL_WIDTH, len(history) * _MOST_CELLS_A_TURN))
+    canvas = Canvas(_AXIS_WIDTH + columns + _LABEL_WIDTH, CHART_ROWS)
     for y in range(CHART_ROWS):
         label = {0: high, CHART_ROWS - 1: low}.get(y, "")
         canvas.put(0, y, dim(f"{label:>{_AXIS_WIDTH - 1}}│"))
-    for x in range(columns):
-        seats = history[x * (len(history) - 1) // (columns - 1)]
-        # Those who tie take turns to be drawn on top.
-        for seat in sorted(range(len(seats)), key=lambda seat: (seat + x) % len(seats)):
-            y = round((high - seats[seat]) * (CHART_ROWS - 1) / (high - low))
-            canvas.put(_AXIS_WIDTH + x, y, mark(f"seat{seat}", seat + 1 if x % len(seats) == seat else "●"))
-    return [rule("The race, turn by turn", cells, dim("numbers are seats")), *canvas.lines()]
+    free_rows = list(range(CHART_ROWS))
+    lines = []
+    for seat in sorted(range(len(history[-1])), key=lambda seat: -history[-1][seat]):
+        points = (history[x * (len(history) - 1) // (columns - 1)][seat] for x in range(columns))
+        heights = [round((high - score) * (CHART_ROWS - 1) / max(1, high - low)) for score in points]
+        row = min(free_rows, key=lambda y: (abs(y - heights[-1]), -y))
+        free_rows.remove(row)
+        canvas.put(_AXIS_WIDTH + columns + 1, row, situation.name(seat, _LABEL_WIDTH - 1))
+        lines.append((seat, [heights[0], *heights[:-1], row]))
+    for seat, heights in reversed(lines):
+        for x, (before, now) in enumerate(pairwise(heights), _AXIS_WIDTH):
+            top, bottom = sorted((before, now))
+            ends = "─" if before == now else "╭╯" if now < before else "╮╰"
+            for y, stroke in enumerate(ends[0] + "│" * (bottom - top - 1) + ends[1:], top):
+                canvas.put(x, y, mark(f"seat{seat}", stroke))
+    return [rule("The race, turn by turn", cells), *canvas.lines()]

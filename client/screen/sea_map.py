@@ -3,7 +3,7 @@
 from client.language import nouns
 from client.language.markup import centre, clip, dim, even, flow, mark, pad, spread, width
 from client.language.previews import Marks
-from client.language.sea_verbs import destinations
+from client.language.sea_verbs import destinations, orders_to_steer
 from client.language.situation import Situation
 from client.screen.canvas import Canvas
 from client.screen.theme import LANDS
@@ -23,7 +23,7 @@ def sea_map(situation: Situation, cells: int, marks: Marks) -> list[str]:
     tile = min(pitch - 2, 10)
     canvas = Canvas(max(cells, pitch * columns), rows * ROWS_A_PLACE - 1, "sea")
     margin = max(1, (cells - pitch * (columns - 1) - tile) // 2)
-    reach = {*destinations(situation), *(jump.harbor for jump in situation.legal(Jump))}
+    lights = _lights(situation, marks)
     bound_for = {situation.content.passengers[name].harbor for name, _ in situation.me.board.passengers}
 
     for place in places:
@@ -34,14 +34,12 @@ def sea_map(situation: Situation, cells: int, marks: Marks) -> list[str]:
             canvas.put(x + (tile - 1) // 2, y + 2, mark("route", "│"))
     for place in places:
         x, y = margin + place.x * pitch, place.y * ROWS_A_PLACE
-        light = (
-            "course" if place.name in marks.path else "lit" if place.name in reach and not marks.path else ""
-        )
+        light = lights.get(place.name, "")
         if place.kind == "sea":
             name = clip(place.name, tile)
             canvas.put(x + (tile - width(name)) // 2, y, mark(light, name))
         else:
-            name_style = light or "harbor" * (place.kind == "harbor")
+            name_style = f"{'harbor' * (place.kind == 'harbor')} {light}".strip()
             canvas.put(x, y, mark(_ground(situation, place), mark(name_style, centre(place.name, tile))))
         canvas.put(x, y + 1, mark(_ground(situation, place), _contents(situation, place, tile)))
         if place.name in marks.arcs:
@@ -50,6 +48,15 @@ def sea_map(situation: Situation, cells: int, marks: Marks) -> list[str]:
         if place.name in bound_for:
             canvas.put(x - 1, y, mark("pennant", "⚑"))
     return canvas.lines()
+
+
+def _lights(situation: Situation, marks: Marks) -> dict[str, str]:
+    """The course being typed, or else the places in reach, the cheapest lit brightest."""
+    if marks.path:
+        return dict.fromkeys(marks.path, "course")
+    costs = {name: orders_to_steer(situation, way.path) for name, way in destinations(situation).items()}
+    costs |= {jump.harbor: 0 for jump in situation.legal(Jump)}
+    return {name: "lit" if cost == min(costs.values()) else "further" for name, cost in costs.items()}
 
 
 def _ground(situation: Situation, place: Place) -> str:
@@ -85,7 +92,7 @@ def _vessels(situation: Situation, place: Place, tile: int) -> str:
     corsairs = [ship for ship in state.corsairs if ship.place == place.name]
     hulls = "".join(f"☠{state.content.corsairs[ship.name].hull - ship.hits}" for ship in corsairs)
     if not seats:
-        return mark("corsair", pad(f"{hulls} {corsairs[0].name.split()[-1]}", tile)) if corsairs else ""
+        return mark("corsair", pad(f"{hulls} {corsairs[0].name.split()[0]}"[:tile], tile)) if corsairs else ""
     room = (tile - width(hulls)) // len(seats)
     tokens = []
     for seat in seats:

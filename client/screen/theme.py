@@ -53,6 +53,7 @@ STYLE = Style.from_dict(
         "region": "#585858",
         "tag": "#5f005f",
         "lit": f"bold reverse #ffff5f bg:{_INK}",
+        "further": "underline",
         "course": f"bold reverse underline #5fffff bg:{_INK}",
         "peril": "bold #ff8787",
         "corsair": f"bold {_PAPER} bg:#af0000",
@@ -77,8 +78,8 @@ LANDS = len(_LANDS)
 
 # Each stand-in is one cell wide, like the character that it replaces.
 _ASCII = str.maketrans(
-    "─━│┃╭╮╰╯┏┓┗┛┬┴├┤┼┯┷╱╲▲►▼◄☠⚑●○✓×≈·…→█░›»◢◣▄◥◤",
-    "-=||++++####+++++==/\\^>v<XP*o+x~-~>#.>>/\\_\\/",
+    "─━│┃╭╮╰╯┏┓┗┛┬┴├┤┼┯┷╱╲▲►▼◄☠⚑●○✓×≈·…→█░›»◢◣▄◥◤▆",
+    "-=||++++####+++++==/\\^>v<XP*o+x~-~>#.>>/\\_\\/#",
 )
 
 

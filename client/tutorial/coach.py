@@ -29,7 +29,6 @@ class Coach(Console):
 
     @property
     def example(self) -> str:
-        """The line that the coach proposes now, if any."""
         return self._advice_in(self.situation)[1]
 
     def enter(self, line: str) -> Reply:

@@ -64,12 +64,6 @@ def _idlest(situation: Situation, posts: Collection[str]) -> str:
     return wording(situation, moves[0]) if moves else ""
 
 
-def _first_sailing(situation: Situation) -> str:
-    free = [way for way in situation.legal(a.Sail) if way.path and not orders_to_steer(situation, way.path)]
-    ways = free or situation.legal(a.Sail)
-    return wording(situation, max(ways, key=lambda way: any(map(situation.state.marker_at, way.path[-1:]))))
-
-
 def _shot(situation: Situation) -> str:
     if situation.legal(a.Fire):
         return _first(a.Fire)(situation)
@@ -196,7 +190,7 @@ def lessons(content: Content) -> list[Lesson]:
             "sail",
             "You sail one route for each Ship icon. The places in reach are lit. Stop at a harbor to take "
             "its marker, which gives you a power until you next stop at one.",
-            _when("sail", _first_sailing),
+            _when("sail", next_step),
             _any(a.Sail),
         ),
         Lesson(

@@ -89,7 +89,17 @@ def test_an_offer_reads_like_speech():
     assert action(table, "offer @3 card 3 for nothing") == Offer(2, ((table.situation.hand[3], "wine"),))
 
 
-@pytest.mark.parametrize("name", ["Silk", "7", "for", "the", "@1", "Bo"])
+def test_a_name_is_typed_without_its_accents_and_emoji():
+    table = Tabletop(names=WIDE_NAMES).play_until(lambda situation: situation.question == "trade")
+    assert [action(table, f"offer {name} 1d for nothing").to for name in ("zoe", "ZOË", "wolf", "김민")] == [
+        1,
+        1,
+        2,
+        4,
+    ]
+
+
+@pytest.mark.parametrize("name", ["Silk", "7", "for", "the", "@1", "Bo", "🦜"])
 def test_a_name_that_could_be_misread_is_typed_as_its_seat(name):
     table = Tabletop(names=("Anna", name, "bo")).play_until(lambda situation: situation.question == "trade")
     offer = Offer(1, ducati=1)

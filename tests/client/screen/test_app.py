@@ -46,7 +46,7 @@ def test_typing_survives_other_players_and_any_resize():
             terminal.resize(*size)
         terminal.press("lk for 1d")
         assert terminal.lines[-2] == "› offer bo silk for 1d"
-        assert "Give Bo silk" in terminal.text
+        assert "to Bo, for 1 Ducat" in terminal.text
         assert "Bo: hurry up" in terminal.text
         terminal.resize(20, 5)
         assert terminal.lines[-2].endswith("for 1d")
