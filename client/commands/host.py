@@ -1,9 +1,13 @@
+from pathlib import Path
 from typing import Any, Literal
 
 import click
+from click.core import ParameterSource
 
 from client import options
 from client.errors import BadInput
+
+_FIXED_BY_A_SEATING = ("players", "fill", "deck", "rules", "bots", "seed")
 
 
 @click.command("host")
@@ -14,6 +18,9 @@ from client.errors import BadInput
     type=click.Choice(["sealed", "seeded"], case_sensitive=False),
     help="sealed (the default) hides every hand; seeded trusts all players.",
 )
+@click.option(
+    "--seating", type=click.Path(path_type=Path), metavar="FILE", help="Host your table of a tournament."
+)
 @options.together(options.rules, options.bots, options.seed, options.name, options.save, options.addresses)
 @options.together(options.autoplay, options.pace, options.drop_after, options.display)
 def command(
@@ -23,6 +30,7 @@ def command(
     rules: str,
     bots: str,
     seed: int | None,
+    seating: Path | None,
     **shared: Any,
 ) -> None:
     """Open a table and print its invite."""
@@ -30,13 +38,24 @@ def command(
     from client.table_options import TableOptions
     from protocol.genesis import Terms
 
+    reservation = None
+    if seating:
+        from client.tournament.seating_file import own_reservation
+
+        source_of = click.get_current_context().get_parameter_source
+        if fixed := [name for name in _FIXED_BY_A_SEATING if source_of(name) is not ParameterSource.DEFAULT]:
+            raise BadInput(f"A seating fixes the table's players and terms. Leave out --{fixed[0]}.")
+        reservation = own_reservation(seating)
+        players = len(reservation.players)
     if fill >= players:
         raise BadInput(f"A table of {players} has room for you and at most {players - 1} bots. Lower --fill.")
     if deck == "sealed" and seed is not None:
         raise BadInput("A sealed deck has no seed that anyone knows. Leave out --seed, or use --deck seeded.")
     given = TableOptions(**shared)
-    terms = Terms(rules, deck or ("sealed" if seed is None else "seeded"), seed)
-    plan = TablePlan(terms, players, fill, bots, starts_when_full=given.as_json or given.autoplay is not None)
+    deck = deck or ("sealed" if seed is None else "seeded")
+    terms = reservation.terms if reservation else Terms(rules, deck, seed)
+    starts_when_full = given.as_json or given.autoplay is not None
+    plan = TablePlan(terms, players, fill, bots, starts_when_full, reservation)
     host_match(
         given.front_end(), plan, given.reach.for_host(), given.manner, name=given.name, save=given.save
     )

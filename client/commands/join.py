@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 import click
@@ -11,15 +12,24 @@ from client.errors import BadInput
 @click.option(
     "--table", "host_name", metavar="NAME", help="Join this host's table on the LAN, without asking."
 )
+@click.option(
+    "--seating", type=click.Path(path_type=Path), metavar="FILE", help="Join only your table of a tournament."
+)
 @options.together(options.name, options.save, options.addresses)
 @options.together(options.autoplay, options.pace, options.drop_after, options.display)
-def command(invite: tuple[str, ...], host_name: str | None, **shared: Any) -> None:
+def command(invite: tuple[str, ...], host_name: str | None, seating: Path | None, **shared: Any) -> None:
     """Take a seat. With no INVITE, list the tables on the LAN."""
     from client.online.guest import Table, join_match, typed_invite
     from client.online.lan_tables import choose_lan_table
     from client.table_options import TableOptions
 
     given = TableOptions(**shared)
+    reservation = None
+    if seating:
+        from client.tournament.seating_file import own_reservation
+
+        reservation = own_reservation(seating)
+        given.manner.check_allowed(reservation.terms)
     table: Table | None
     if invite:
         code = typed_invite(invite)
@@ -34,4 +44,12 @@ def command(invite: tuple[str, ...], host_name: str | None, **shared: Any) -> No
         table = choose_lan_table(listen.host, host_name, as_json=given.as_json)
     if table:
         reach = given.reach.for_guest(table.addresses)
-        join_match(given.front_end(), table, reach, given.manner, name=given.name, save=given.save)
+        join_match(
+            given.front_end(),
+            table,
+            reach,
+            given.manner,
+            name=given.name,
+            save=given.save,
+            reservation=reservation,
+        )

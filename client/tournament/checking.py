@@ -1,0 +1,99 @@
+"""Verifying match files on every core: those that are submitted, and those in a folder."""
+
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from hashlib import sha256
+from multiprocessing import get_context
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from client.errors import BadInput
+from client.match_files import read_match_bytes
+from client.tournament.folder import Fault, Folder, Unsound, read_folder
+from client.tournament.organiser import Organiser
+from protocol.errors import TooNew
+from protocol.text import inert
+from protocol.tournament.records import Irregular
+from protocol.tournament.table import Table
+from protocol.verification import Verdict, verify
+
+
+class Checked(Struct, frozen=True):
+    path: Path
+    sha256: str
+    verdict: Verdict
+
+
+def check_files(paths: Sequence[Path]) -> list[Checked | BadInput]:
+    """In the order given. A file that cannot be read does not stop the others."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    console = Console(stderr=True)
+    columns = ("Verifying matches", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        return list(progress.track(_check_each(paths), total=len(paths)))
+
+
+def verify_folder(path: Path) -> Folder:
+    """Raises `Unsound` unless every match also shows what the organiser recorded for it."""
+    folder = read_folder(path)
+    submissions, faults = folder.submissions(), []
+    for name, checked in zip(submissions, check_files([path / name for name in submissions]), strict=True):
+        if isinstance(checked, BadInput):
+            raise checked
+        try:
+            shown, recorded = (
+                folder.tournament.submission_of(checked.verdict, checked.sha256),
+                submissions[name],
+            )
+            if shown != replace(recorded, outcome=shown.outcome):
+                played_for = folder.tournament.table(shown.round, shown.table, shown.attempt)
+                raise Irregular(f"it was played for {played_for}, and is recorded for another")
+            if shown != recorded:
+                raise Irregular("the result that the organiser recorded is not the one that it shows")
+        except Irregular as error:
+            faults.append(Fault(name, str(error)))
+    if faults:
+        raise Unsound(path, faults)
+    return folder
+
+
+def submit_file(organiser: Organiser, checked: Checked | BadInput) -> Table:
+    """Copy a verified file into the folder. Raises `Irregular` or `BadInput`, and then changes nothing."""
+    if isinstance(checked, BadInput):
+        raise checked
+    submission = organiser.tournament.submission_of(checked.verdict, checked.sha256)
+    data = read_match_bytes(checked.path)
+    if sha256(data).hexdigest() != checked.sha256:
+        raise Irregular("it changed while it was being verified. Submit it again")
+    organiser.record(submission, match_file=data)
+    return organiser.tournament.table(submission.round, submission.table, submission.attempt)
+
+
+def _check_each(paths: Sequence[Path]) -> Iterator[Checked | BadInput]:
+    workers = min(len(paths), os.cpu_count() or 1)
+    if workers < 2:
+        yield from map(_check, paths)
+        return
+    # Forking is unsafe beside the progress bar's thread. Ctrl-C is left to this process to report.
+    ignore_interrupts = (signal.SIGINT, signal.SIG_IGN)
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, ignore_interrupts)
+    try:
+        yield from pool.map(_check, paths)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _check(path: Path) -> Checked | BadInput:
+    try:
+        data = read_match_bytes(path)
+        return Checked(path, sha256(data).hexdigest(), verify(data))
+    except BadInput as error:
+        return error
+    except TooNew as error:
+        return BadInput(f"Cannot open {inert(str(path))}. {error}")

@@ -1,0 +1,191 @@
+"""Reading names and keys from a spreadsheet. A charter cannot be corrected, so nothing is guessed unsaid."""
+
+import csv
+import re
+import unicodedata
+from collections import Counter
+from pathlib import Path
+
+from msgspec import Struct
+
+from client.errors import BadInput
+from client.tournament.spreadsheets import SEPARATORS, WESTERN, Row, read_rows, unicode_encoding
+from engine.content.loading import MIN_PLAYERS
+from p2p.errors import cause_of
+from p2p.storage import read_bounded
+from protocol.errors import Malformed
+from protocol.identity import check_key
+from protocol.text import clean_name, inert, name_key
+from protocol.tournament.records import MAX_ENTRANTS, Entrant
+
+MAX_ROSTER_BYTES = 4 * 1024 * 1024
+MAX_FAULTS_SHOWN = 20
+
+_KEY = re.compile(r"[0-9a-f]{64}")
+_KEY_HEADING = re.compile(r"\b(public|pub|player)?keys?\b")
+_NAME_HEADINGS = (
+    re.compile(r"^((player|full|display) ?)?names?$"),
+    re.compile(r"^(players?|nickname|captain|entrant|participant)$"),
+    re.compile(r"names?\b"),
+)
+"""The surest first."""
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_HEAD_THE_COLUMNS = "Head one column `name` and another `key`"
+
+
+class Roster(Struct, frozen=True):
+    entrants: list[Entrant]
+    notes: list[str]
+    """What was assumed, for the organiser to check."""
+
+
+class _Layout(Struct, frozen=True):
+    name_column: int
+    key_column: int
+    rows: list[Row]
+    passed_over: list[Row]
+    """Rows that were taken for a title or for headings, though no known heading proves it."""
+
+
+class _Unreadable(Exception):
+    pass
+
+
+def read_roster(path: Path, encoding: str | None = None) -> Roster:
+    try:
+        return _roster_from(read_bounded(path, MAX_ROSTER_BYTES), encoding)
+    except OSError as error:
+        raise BadInput(f"Cannot read {inert(str(path))}: {cause_of(error)}.") from error
+    except (_Unreadable, csv.Error) as error:
+        raise BadInput(f"The roster {inert(str(path))} cannot be used: {error}.") from error
+
+
+def _roster_from(data: bytes, encoding: str | None) -> Roster:
+    if len(data) > MAX_ROSTER_BYTES:
+        raise _Unreadable(f"it is larger than the limit of {MAX_ROSTER_BYTES // 2**20} MiB")
+    if data.startswith(_WORKBOOK_MARKS):
+        raise _Unreadable("it is a workbook. Save it as CSV")
+    encoding = encoding or unicode_encoding(data)
+    text = _decode(data, encoding) if encoding else data.decode(WESTERN, errors="replace")
+    layout = _lay_out(max((read_rows(text, separator) for separator in SEPARATORS), key=_fitness))
+    notes = [f"Line {row.line} has no key, and was taken for a heading." for row in layout.passed_over]
+    if not encoding:
+        notes += _confirm_western(layout)
+    entrants = _entrants(layout)
+    if not MIN_PLAYERS <= len(entrants) <= MAX_ENTRANTS:
+        raise _Unreadable(f"a tournament takes {MIN_PLAYERS} to {MAX_ENTRANTS} players, not {len(entrants)}")
+    return Roster(entrants, notes)
+
+
+def _decode(data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding)
+    except LookupError:
+        raise _Unreadable(f"there is no encoding called {encoding!r}") from None
+    except UnicodeError:
+        raise _Unreadable(f"it is not all in {encoding}. Save it again as CSV UTF-8") from None
+
+
+def _confirm_western(layout: _Layout) -> list[str]:
+    """Western names have an accent here and there. Any other encoding read as Western has little else."""
+    accented = [row for row in layout.rows if not row.cell(layout.name_column).isascii()]
+    names = [row.cell(layout.name_column) for row in accented]
+    for row, name in zip(accented, names, strict=True):
+        has_symbols = any(not (c.isascii() or c.isalpha() or c in "’“”–\xa0") for c in name)
+        if has_symbols or re.search(r"[^ -~]{3}", name) or not re.search("[A-Za-z]", name):
+            raise _Unreadable(
+                f"the name on line {row.line} is in an encoding that the file does not state. Save it as "
+                "CSV UTF-8, or give --encoding, such as cp1250, cp1251, mac-roman, gbk or shift-jis"
+            )
+    advice = "If that is wrong, start again with --encoding."
+    return [f"The roster was read as Windows-1252, which gives {', '.join(names)}. {advice}"] if names else []
+
+
+def _bare_key(cell: str) -> str:
+    """Without what a spreadsheet or a mail program adds: capitals, spaces and marks that mean "text"."""
+    return "".join(unicodedata.normalize("NFKC", cell).lower().split()).strip("='\"`").removeprefix("0x")
+
+
+def _key_columns(rows: list[Row]) -> Counter[int]:
+    return Counter(
+        column for row in rows for column, cell in enumerate(row.cells) if _KEY.fullmatch(_bare_key(cell))
+    )
+
+
+def _fitness(rows: list[Row]) -> tuple[int, int]:
+    """The right separator sets the keys apart, or failing that splits the most rows."""
+    return _key_columns(rows).total(), sum(len(row.cells) > 1 for row in rows)
+
+
+def _headings(row: Row) -> list[str]:
+    return [" ".join(re.findall(r"[^\W_]+", name_key(cell))) for cell in row.cells]
+
+
+def _lay_out(rows: list[Row]) -> _Layout:
+    keys_by_column = _key_columns(rows)
+    first_key = next((at for at, row in enumerate(rows) if _key_columns([row])), len(rows))
+    for at, row in enumerate(rows[:first_key]):
+        if columns := _headed_columns(row, keys_by_column):
+            below = [other for other in rows[at + 1 :] if _headings(other) != _headings(row)]
+            return _Layout(*columns, below, [])
+    if not keys_by_column:
+        raise _Unreadable("it holds no keys. Each player finds theirs with `saltledger whoami`")
+    [(key_column, _)] = keys_by_column.most_common(1)
+    # A title or a heading in another language is told from a player with a bad key by having no digit there.
+    start = next(
+        at
+        for at, row in enumerate(rows)
+        if at == first_key or (len(row.cells) > 1 and re.search(r"\d", row.cell(key_column)))
+    )
+    filled = {column for row in rows[start:] for column, cell in enumerate(row.cells) if cell} - {key_column}
+    if len(filled) != 1:
+        raise _Unreadable(f"it does not show which column holds the names. {_HEAD_THE_COLUMNS}")
+    return _Layout(filled.pop(), key_column, rows[start:], rows[:start])
+
+
+def _headed_columns(row: Row, keys_by_column: Counter[int]) -> tuple[int, int] | None:
+    headings = _headings(row)
+    for_keys = [column for column, heading in enumerate(headings) if _KEY_HEADING.search(heading)]
+    for pattern in _NAME_HEADINGS:
+        for_names = [c for c, heading in enumerate(headings) if pattern.search(heading) and c not in for_keys]
+        if for_keys and for_names:
+            holding_keys = [column for column in for_keys if keys_by_column[column]] or for_keys[:1]
+            if len(for_names) > 1 or len(holding_keys) > 1:
+                raise _Unreadable(f"line {row.line} has two headings for one thing. {_HEAD_THE_COLUMNS}")
+            return for_names[0], holding_keys[0]
+    return None
+
+
+def _entrants(layout: _Layout) -> list[Entrant]:
+    entrants, faults = [], []
+    key_lines: dict[str, int] = {}
+    name_lines: dict[str, int] = {}
+    for row in layout.rows:
+        try:
+            key = _checked_key(row.cell(layout.key_column))
+            name = clean_name(row.cell(layout.name_column))
+            if (line := key_lines.setdefault(key, row.line)) != row.line:
+                raise Malformed(f"the key {key[:16]}… is already on line {line}")
+            if (line := name_lines.setdefault(name_key(name), row.line)) != row.line:
+                raise Malformed(f"that name is already on line {line}")
+            entrants.append(Entrant(name, key))
+        except Malformed as fault:
+            who = inert(row.cell(layout.name_column))[:40]
+            faults.append(f"line {row.line}{f' ({who})' if who else ''}: {fault}")
+    if faults:
+        more = [f"and {len(faults) - MAX_FAULTS_SHOWN} more"] * (len(faults) > MAX_FAULTS_SHOWN)
+        raise _Unreadable("\n  ".join(["correct these lines.", *faults[:MAX_FAULTS_SHOWN], *more]))
+    return entrants
+
+
+def _checked_key(cell: str) -> str:
+    key = _bare_key(cell)
+    if not key:
+        raise Malformed("the key is missing")
+    if not _KEY.fullmatch(key):
+        raise Malformed(f"{cell[:70]!r} is not a key, which is 64 of the characters 0-9 and a-f")
+    try:
+        check_key(bytes.fromhex(key))
+    except Malformed:
+        raise Malformed(f"nobody can have the key {key[:16]}…, so it was probably mistyped") from None
+    return key

@@ -1,0 +1,108 @@
+"""A tournament on the terminal. Everything reaches rich as `Text`, so that no name is read as markup."""
+
+import json
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from client.tournament import report
+from client.tournament.report import Row, Section
+from protocol.text import inert
+from protocol.tournament.event import Tournament
+from protocol.tournament.records import NoShow, Ruling, Withdrawal
+
+PIPE_WIDTH = 160
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        click.echo(inert(line))
+
+
+def say_json(lines: Iterable[dict[str, object]]) -> None:
+    for line in lines:
+        click.echo(json.dumps(line))
+
+
+def show(*sections: Section) -> None:
+    """Those that have any rows."""
+    console = Console(highlight=False)
+    if not console.is_terminal:
+        console.width = PIPE_WIDTH
+    for section in sections:
+        if section.rows:
+            console.print(Text(f"\n{section.title}", style="bold"), _table(section))
+            if section.note:
+                console.print(Text(section.note, style="dim"))
+
+
+def show_heading(tournament: Tournament) -> None:
+    click.secho(inert(tournament.charter.title), bold=True)
+    say(f"{report.terms_of(tournament)} {report.progress_of(tournament)}")
+
+
+def show_roster(tournament: Tournament) -> None:
+    rows: list[Row] = [(player.name, player.key[:16]) for player in tournament.charter.roster]
+    show(Section("Roster", ("Player", "Key begins"), rows))
+
+
+def show_standings(tournament: Tournament) -> None:
+    show_heading(tournament)
+    show(
+        report.standings_section(tournament),
+        report.rulings_section(tournament),
+        report.payments_section(tournament),
+    )
+
+
+def show_acts(tournament: Tournament, acts: Iterable[Ruling | NoShow | Withdrawal]) -> None:
+    for act in acts:
+        say(report.describe_act(tournament, act))
+        if isinstance(act, Withdrawal) and (table := tournament.open_table_of(act.key)):
+            say(f"  Their seat at {table} stands. If they will not play there, record a no-show too.")
+
+
+def show_how_to_play(seating: Path) -> None:
+    say(
+        "",
+        f"Send these players {seating}",
+        f"One at each table runs  saltledger host --seating {seating.name}",
+        f"and the others run      saltledger join INVITE --seating {seating.name}",
+    )
+
+
+def show_fingerprints(tournament: Tournament) -> None:
+    say("", *(f"{label:<12} {value}" for label, value in report.fingerprints(tournament).items()))
+
+
+def show_next_step(tournament: Tournament, path: Path) -> None:
+    folder = shlex.quote(str(path))
+    disputed = next((table for table in tournament.open_tables if table.status == "disputed"), None)
+    if tournament.is_finished:
+        step = f"standings {folder} --html standings.html"
+    elif tournament.unseated or not tournament.open_tables:
+        step = f"seat {folder}"
+    elif disputed:
+        step = f"rule {folder} {disputed.round}.{disputed.number} accept|replay|void --reason TEXT"
+    else:
+        step = f"submit {folder} FILE..."
+    say("", f"Next: saltledger tournament {step}")
+
+
+def _table(section: Section) -> Table:
+    has_tall_rows = any(isinstance(cell, list) for cell in section.rows[0])
+    style = box.HORIZONTALS if has_tall_rows else box.SIMPLE_HEAD
+    table = Table(box=style, show_edge=False, pad_edge=False, collapse_padding=True, show_lines=has_tall_rows)
+    for column in section.columns:
+        is_figure = column in section.figures
+        table.add_column(column, justify="right" if is_figure else "left", no_wrap=is_figure, overflow="fold")
+    for row in section.rows:
+        lines = ([cell] if isinstance(cell, str) else cell for cell in row)
+        table.add_row(*(Text("\n".join(map(inert, cell))) for cell in lines))
+    return table

@@ -1,0 +1,51 @@
+"""What is fixed before the first round."""
+
+from collections.abc import Sequence
+
+from engine.content.loading import MAX_PLAYERS, MIN_PLAYERS, bundled_files
+from protocol.identity import check_key
+from protocol.lobby import content_digest
+from protocol.text import clean_name, name_key
+from protocol.tournament.records import Charter, Entrant, Irregular, TieBreak
+
+TABLE_SIZES = range(MIN_PLAYERS, MAX_PLAYERS + 1)
+
+# A place earns its share of the opponents beaten, so a win and the average are the same at every size.
+# 24 is the least that keeps every place and every tie a whole number.
+POINTS = ((24, 0), (24, 12, 0), (24, 16, 8, 0), (24, 18, 12, 6, 0))
+BYE_POINTS = 24
+TIE_BREAKS: tuple[TieBreak, ...] = ("opposition", "wins", "margin")
+
+
+def new_charter(
+    title: str, roster: Sequence[Entrant], rounds: int, rules: str, *, allows_assistance: bool
+) -> Charter:
+    return Charter(
+        title=title,
+        rounds=rounds,
+        rules=rules,
+        content=content_digest(bundled_files()).hex(),
+        deck="sealed",
+        allows_assistance=allows_assistance,
+        points=POINTS,
+        bye_points=BYE_POINTS,
+        tie_breaks=TIE_BREAKS,
+        roster=tuple(roster),
+    )
+
+
+def check_charter(charter: Charter) -> None:
+    if [len(places) for places in charter.points] != list(TABLE_SIZES):
+        raise Irregular("it does not give points for every place at every size of table")
+    check_players(charter.roster)
+
+
+def check_players(roster: Sequence[Entrant]) -> None:
+    for entrant in roster:
+        check_key(bytes.fromhex(entrant.key))
+        if clean_name(entrant.name) != entrant.name:
+            raise Irregular("a name is not in its normal form")
+    if len({entrant.key for entrant in roster}) < len(roster):
+        raise Irregular("two players have one key")
+    if len({name_key(entrant.name) for entrant in roster}) < len(roster):
+        raise Irregular("two players have one name")
