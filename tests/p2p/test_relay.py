@@ -1,0 +1,85 @@
+"""Links through the stock relay, on loopback."""
+
+import socket
+import sys
+
+import pytest
+import trio
+from click.testing import CliRunner
+
+from client.commands.relay import command
+from p2p import dialing, switchboard
+from p2p.addresses import parse_address
+from p2p.dialing import Unreachable
+from p2p.relay import meet_at_relay, relay_token
+from protocol.invite import spectator_secret
+from tests.p2p.stations import SECRET, station
+from tests.processes import Players, run
+
+pytest.importorskip("wormhole_transit_relay", reason="needs the relay extra")
+
+SPECTATOR_SECRET = spectator_secret(SECRET)
+
+
+@pytest.fixture(scope="module")
+def relay(tmp_path_factory):
+    players = Players(tmp_path_factory.mktemp("relay"))
+    [address] = players.start("relay", "relay", "--listen", "127.0.0.1:0").wait_for("relay")["addresses"]
+    yield parse_address(address, is_relay=True)
+    players.close()
+
+
+async def come_through(relay, host, name, role="player", secret=SECRET):
+    async with station(name, role, secret) as guest:
+        link, _ = await guest.switchboard.connect([relay], host.invite().pin)
+        assert link.key == host.switchboard.identity.key
+
+
+async def test_a_crowd_that_comes_at_once_all_get_through(relay):
+    async with station("Ann") as ann:
+        ann.use_relay(relay)
+        async with trio.open_nursery() as nursery:
+            for number in range(4):
+                nursery.start_soon(come_through, relay, ann, f"player {number}")
+            for number in range(20):
+                nursery.start_soon(come_through, relay, ann, f"fan {number}", "spectator", SPECTATOR_SECRET)
+
+
+async def test_a_listener_is_still_there_after_renewing_its_socket(relay, monkeypatch):
+    monkeypatch.setattr(switchboard, "RELAY_RENEWAL_SECONDS", 0.2)
+    async with station("Bo") as bo:
+        bo.use_relay(relay)
+        await trio.sleep(0.5)
+        await come_through(relay, bo, "guest")
+
+
+async def test_a_spectator_cannot_take_the_listeners_place_for_players(relay, monkeypatch):
+    monkeypatch.setattr(dialing, "DIAL_SECONDS", 1.5)
+    async with station("Cy") as absent, trio.open_nursery() as nursery:
+        was_met = trio.Event()
+
+        async def pose_as_host():
+            async with await trio.open_tcp_stream(relay.host, relay.port) as stream:
+                await meet_at_relay(stream, relay_token(SPECTATOR_SECRET, absent.invite().pin), "listener")
+                was_met.set()
+
+        nursery.start_soon(pose_as_host)
+        async with station("guest") as guest:
+            with pytest.raises(Unreachable, match="the host is not waiting there"):
+                await guest.switchboard.connect([relay], absent.invite().pin)
+        assert not was_met.is_set()
+        nursery.cancel_scope.cancel()
+
+
+def test_a_port_in_use_is_explained():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = run("relay", "--listen", f"127.0.0.1:{taken.getsockname()[1]}")
+    assert done.returncode == 1
+    assert "that port is in use" in done.stderr
+
+
+def test_without_the_extra_the_command_says_how_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "wormhole_transit_relay.server_tap", None)
+    done = CliRunner().invoke(command, ["--listen", "127.0.0.1:0"])
+    assert done.exit_code == 1
+    assert "[relay]" in done.output
