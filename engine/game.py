@@ -1,5 +1,7 @@
 """The engine's front door: start a game, see what it waits for, list choices, apply an input."""
 
+from collections.abc import Callable
+
 from engine.actions import Action
 from engine.content.catalogue import Content
 from engine.content.schema import ContentError
@@ -15,6 +17,7 @@ from engine.turns import BeginRound
 from engine.view import View
 
 Input = Action | Answer | Leave
+PromptDealer = Callable[[DealerRequest], Answer | Leave]
 
 
 def new_game(rules: RuleSet, content: Content, players: int, first: int | None = None) -> State:
@@ -58,7 +61,8 @@ def choices(view: View) -> list[Action]:
     menu = step.choices(view)
     if step.allows_free_actions:
         for free_action in state.rules.free_actions:
-            menu += free_action.choices(state)
+            if state.in_port or not free_action.needs_port:
+                menu += free_action.choices(state)
     return menu
 
 
@@ -70,15 +74,25 @@ def check(view: View, action: Action) -> None:
     check_named_goods(view, action)
 
 
-def apply(state: State, given: Input) -> tuple[State, Log]:
-    """The state at the next wait, and what happened on the way. `state` itself never changes."""
+def apply(state: State, given: Input, dealer: PromptDealer | None = None) -> tuple[State, Log]:
+    """The state at the next wait, and what happened on the way. `state` itself never changes.
+
+    Given a dealer that answers at once, it waits only for a seat, and saves a copy for each answer.
+    """
     log: Log = []
     if not state.agenda:
         if isinstance(given, Leave):
             return state, log
         raise Refusal(Reason.GAME_OVER)
     state = state.copy()
-    step = state.agenda[0]
+    _take(state, given, log)
+    while dealer and state.agenda and isinstance(step := state.agenda[0], Request):
+        _take(state, dealer(step.request(state)), log)
+    return state, log
+
+
+def _take(state: State, given: Input, log: Log) -> None:
+    step, heard = state.agenda[0], len(log)
     if isinstance(given, Leave):
         agenda = remove_players(state, given.seats, log)
     elif isinstance(given, Answer):
@@ -89,8 +103,7 @@ def apply(state: State, given: Input) -> tuple[State, Log]:
         agenda = _decide(state, step, given, log) + state.agenda[1:]
     else:
         raise Refusal(Reason.NOT_NOW)
-    _run(state, agenda, log)
-    return state, log
+    _run(state, agenda, log, heard)
 
 
 def _decide(state: State, step: Decision, action: Action, log: Log) -> Steps:
@@ -101,10 +114,9 @@ def _decide(state: State, step: Decision, action: Action, log: Log) -> Steps:
     return step.decide(state, action, log)
 
 
-def _run(state: State, agenda: Steps, log: Log) -> None:
+def _run(state: State, agenda: Steps, log: Log, heard: int = 0) -> None:
     """Run steps until one waits. What reacts to an event comes before anything else."""
     reactions = state.rules.reactions
-    heard = 0
     while True:
         if heard < len(log):
             for event in reversed(log[heard:]):

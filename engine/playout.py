@@ -16,12 +16,15 @@ from engine.steps import RuleSet
 def deal_game(rules: RuleSet, content: Content, players: int, seed: int) -> tuple[State, SeededDealer]:
     """A game at its first decision, and its dealer."""
     dealer = SeededDealer(content, players, SeedStream.numbered(seed))
-    return _serve(new_game(rules, content, players), [], dealer)[0], dealer
+    state = new_game(rules, content, players)
+    if (request := dealer_request(state)) is not None:
+        state, _ = advance(state, dealer.answer(request), dealer)
+    return state, dealer
 
 
 def advance(state: State, given: Input, dealer: SeededDealer) -> tuple[State, Log]:
     """Apply an input, then the dealer's answers, up to the next decision or the end."""
-    return _serve(*apply(state, given), dealer)
+    return apply(state, given, dealer.answer)
 
 
 def play_out(state: State, dealer: SeededDealer, bots: Sequence[Bot]) -> Iterator[tuple[Action, State, Log]]:
@@ -30,10 +33,3 @@ def play_out(state: State, dealer: SeededDealer, bots: Sequence[Bot]) -> Iterato
         action = bots[seat].choose(dealer.view(state, seat))
         state, log = advance(state, action, dealer)
         yield action, state, log
-
-
-def _serve(state: State, log: Log, dealer: SeededDealer) -> tuple[State, Log]:
-    while (request := dealer_request(state)) is not None:
-        state, events = apply(state, dealer.answer(request))
-        log += events
-    return state, log

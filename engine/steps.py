@@ -69,6 +69,8 @@ class FreeAction(Struct, Generic[_Kind], frozen=True):
     kind: type[_Kind]
     choices: Callable[[State], Iterable[_Kind]]
     perform: Callable[[State, _Kind, Log], Steps]
+    needs_port: bool = False
+    """It has no choices unless the ship is in Port, so most menus need not ask."""
 
 
 class RuleSet(Struct, frozen=True, eq=False):

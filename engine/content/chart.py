@@ -1,5 +1,6 @@
 """A map: its places, the routes between them, and the ways that a ship can sail."""
 
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -62,7 +63,7 @@ class Chart:
                 (*walk, neighbour)
                 for walk in walks
                 for neighbour in self.places[walk[-1]].exits.values()
-                if not repeats_route((*walk, neighbour))
+                if not _has_used(walk, neighbour)
             ]
         return [walk[1:] for walk in walks]
 
@@ -79,8 +80,12 @@ class Chart:
 
 
 def repeats_route(walk: Path) -> bool:
-    routes = {frozenset(walk[step : step + 2]) for step in range(len(walk) - 1)}
-    return len(routes) < len(walk) - 1
+    return any(_has_used(walk[:step], walk[step]) for step in range(2, len(walk)))
+
+
+def _has_used(walk: Path, onward: str) -> bool:
+    """Whether the walk has already taken, either way, the route from its end to this place."""
+    return onward in walk and any({walk[-1], onward} == {*route} for route in pairwise(walk))
 
 
 def _exits(source: MapFile) -> dict[str, dict[Direction, str]]:

@@ -11,8 +11,10 @@ from engine.tuples import replaced
 
 
 def slots_for(content: Content, board: ShipBoard, upgrade: str) -> list[str]:
-    candidates = content.guns[upgrade].fits if upgrade in content.guns else SLOTS
-    return [slot for slot in candidates if not install_obstacle(content, board, upgrade, slot)]
+    if upgrade in content.guns:
+        return list(content.guns[upgrade].fits)
+    empty = [slot for slot, name in zip(SLOTS, board.slots, strict=True) if name is None]
+    return empty or [slot for slot in SLOTS if not install_obstacle(content, board, upgrade, slot)]
 
 
 def install_obstacle(content: Content, board: ShipBoard, upgrade: str, slot: str) -> Reason | None:

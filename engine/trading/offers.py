@@ -92,6 +92,8 @@ def check_named_goods(view: View, action: Action) -> None:
 def ways_to_supply(view: View, wants: tuple[str, ...]) -> list[tuple[int, ...]]:
     """Each set of the seat's cards that shows these goods, in their order, up to `MAX_SELECTIONS`."""
     held = [(handle, view.card(handle).good) for handle in view.me.hand]
+    if len(wants) == 1:  # By far the commonest offer, and asked of every seat in turn.
+        return [(handle,) for handle, shown in held if shown == wants[0]]
     ways: list[dict[int, int]] = [{}]
     for good in dict.fromkeys(wants):
         positions = [position for position, wanted in enumerate(wants) if wanted == good]

@@ -1,5 +1,7 @@
 """The Move Order, and the triggering of Crew Effect Spaces (S7, V5, V17)."""
 
+from functools import lru_cache
+
 from engine.actions import Move
 from engine.content.schema import Improvement
 from engine.events import Log, Moved
@@ -33,15 +35,20 @@ def _choices(state: State) -> list[Move]:
     taken = [member.post for member in board.crew] + [berth for _, berth in board.passengers]
     free_nodes = [node for node in NODES if node not in taken]
     free_spaces = [post for post in found if post not in taken]
-    menu = []
+    menu: list[Move] = []
     for member in board.crew:
         posts = free_spaces[:] if is_exhausted(state.content, member) else free_nodes + free_spaces
         if member.post in found and can_trigger(state, member, found[member.post]):
             posts.append(member.post)
         if member.post != BELOW:
             posts.append(BELOW)
-        menu += [Move(member.name, post) for post in posts]
+        menu += _moves(member.name, tuple(posts))
     return menu
+
+
+@lru_cache(maxsize=8192)
+def _moves(sailor: str, posts: tuple[str, ...]) -> tuple[Move, ...]:
+    return tuple([Move(sailor, post) for post in posts])
 
 
 def _move(state: State, action: Move, log: Log) -> Steps:

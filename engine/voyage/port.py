@@ -43,12 +43,13 @@ def haggled(state: State, member: CrewMember, price: int) -> int:
     return max(0, price - _knack(state, member, "haggler"))
 
 
-def _affords(state: State, price: int) -> bool:
-    return price <= max(0, state.player.ducati)
+def _budgets(state: State, crew: list[CrewMember]) -> list[tuple[str, int]]:
+    """The highest listed price that each could meet."""
+    return [(member.name, max(0, state.player.ducati) + _knack(state, member, "haggler")) for member in crew]
 
 
 def _pay(state: State, price: int) -> None:
-    if not _affords(state, price):
+    if price > max(0, state.player.ducati):
         raise Refusal(Reason.NO_CREDIT, price=price)
     state.player.ducati -= price
 
@@ -85,9 +86,10 @@ def _refits(state: State) -> list[Refit]:
     if not crew:
         return []
     menu = []
+    budgets = _budgets(state, crew)
     for upgrade in dict.fromkeys(state.piles[PileId.UPGRADES].display):
         price = state.content.upgrades[upgrade].price
-        if buyers := [member.name for member in crew if _affords(state, haggled(state, member, price))]:
+        if buyers := [name for name, budget in budgets if price <= budget]:
             slots = slots_for(state.content, state.player.board, upgrade)
             menu += [Refit(buyer, upgrade, slot) for buyer in buyers for slot in slots]
     return menu
@@ -111,12 +113,13 @@ def _has_room_for_crew(state: State) -> bool:
 
 
 def _hires(state: State) -> list[Hire]:
+    if not _has_room_for_crew(state):
+        return []
     return [
-        Hire(member.name, recruit)
-        for member in visitors(state)
-        if _has_room_for_crew(state)
+        Hire(name, recruit)
+        for name, budget in _budgets(state, visitors(state))
         for recruit in state.piles[PileId.RECRUITS].display
-        if _affords(state, haggled(state, member, state.content.recruits[recruit].price))
+        if state.content.recruits[recruit].price <= budget
     ]
 
 
@@ -220,10 +223,10 @@ def _listen(state: State, action: Listen, log: Log) -> Steps:
 
 
 PORT_ACTIONS = (
-    FreeAction(Study, _studies, _study),
-    FreeAction(Refit, _refits, _refit),
-    FreeAction(Hire, _hires, _hire),
-    FreeAction(Sell, _sales, _sell),
-    FreeAction(Ferry, _ferries, _ferry),
-    FreeAction(Listen, _listenings, _listen),
+    FreeAction(Study, _studies, _study, needs_port=True),
+    FreeAction(Refit, _refits, _refit, needs_port=True),
+    FreeAction(Hire, _hires, _hire, needs_port=True),
+    FreeAction(Sell, _sales, _sell, needs_port=True),
+    FreeAction(Ferry, _ferries, _ferry, needs_port=True),
+    FreeAction(Listen, _listenings, _listen, needs_port=True),
 )
