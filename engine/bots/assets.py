@@ -34,7 +34,7 @@ YIELDS: dict[Effect, float] = {
     "clues": CLUE,
     "prestige": PRESTIGE,
     "orders": ORDER,
-    "cards": 2.0,
+    "cards": 1.3,
     "treasures": TREASURE,
 }
 VISITS: dict[PlaceKind, float] = {"harbor": 0.15, "sea": 0.3, "isle": 0.35}

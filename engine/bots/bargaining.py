@@ -5,6 +5,7 @@ from engine.bots.card_play import hand_of
 from engine.bots.cargo import OVERFLOW, Goods, goods_of, hand_worth, top_run
 from engine.bots.option import Option
 from engine.bots.outlook import PRESTIGE, Outlook
+from engine.content.schema import on_scale
 from engine.state import State
 from engine.trading.offers import may_offer, trade_obstacle
 from engine.tuples import without
@@ -12,12 +13,15 @@ from engine.view import View
 
 OFFERS_A_TURN = 1
 """So as not to pester a person."""
-WORTH_ASKING = 1.5
+WORTH_ASKING = 1.2
+BID = 3
+SALE_PRICE = 2
 MARGIN = 0.25
 """The least gain for which a bot trades."""
 ENVY = 0.5
 """However large the table, a bot wants at least this share of what its partner gains."""
 MOST_ASKED_MORE = 2
+SURE_THING = 0.35
 
 
 def _gain(view: View, outlook: Outlook, given: Goods, taken: Goods) -> float:
@@ -39,7 +43,11 @@ def _rival_gain(state: State, rival: int, given: Goods, taken: Goods) -> float:
     content, run = state.content, top_run(state.content, state.players[rival].cargo)
     held = tuple(dict.fromkeys(taken))
     after, before = tuple(sorted(held + taken)), tuple(sorted(held + given))
-    return hand_worth(content, after, run) - hand_worth(content, before, run)
+    gain = hand_worth(content, after, run) - hand_worth(content, before, run)
+    # A card that adds to the rival's open run is as good as scored.
+    scale, added = content.goods[run.good].runs, taken.count(run.good) - given.count(run.good)
+    scored = on_scale(scale, run.length + max(0, added)) - on_scale(scale, run.length)
+    return gain + SURE_THING * scored
 
 
 def _cards_to_give(view: View, goods: Goods) -> tuple[int, ...] | None:
@@ -55,26 +63,23 @@ def _cards_to_give(view: View, goods: Goods) -> tuple[int, ...] | None:
 
 
 def offers(view: View, outlook: Outlook) -> list[Option]:
-    """The best swap of one card for another, put to the table before anything is bought."""
+    """A swap, a bid and a sale, each put to the table: the good most wanted, and the card least missed."""
     state, content = view.state, outlook.content
-    if state.offers_made >= OFFERS_A_TURN or state.purchases or not may_offer(state):
-        return []
-    if not any(state.players[seat].hand for seat in state.staying_from(view.seat)[1:]):
-        return []
     held = dict.fromkeys(goods_of(content, hand_of(view)))
-    if not held:
+    if state.offers_made >= OFFERS_A_TURN or not may_offer(state) or not held:
         return []
     spare = max(held, key=lambda good: _gain(view, outlook, (good,), ()))
-    sought = [good for good in held | {state.top_card(view.seat).good: None} if good != spare]
-    if not sought:
-        return []
-    gain, wanted = max([(_gain(view, outlook, (spare,), (good,)), good) for good in sought])
-    gain -= WORTH_ASKING + PRESTIGE / outlook.rivals
-    handles = _cards_to_give(view, (spare,))
-    assert handles
-    # Asking costs nothing, so a swap that is worth it comes before any purchase.
-    first = content.trading.card_price_in_debt if gain > 0 else 0
-    return [Option(gain + first, Offer(None, ((handles[0], spare),), (wanted,)))]
+    terms: list[tuple[Goods, Goods, int]] = [((spare,), (), -SALE_PRICE)]
+    if sought := [good for good in held | {state.top_card(view.seat).good: None} if good != spare]:
+        wanted = max(sought, key=lambda good: _gain(view, outlook, (), (good,)))
+        terms += [((spare,), (wanted,), 0), ((), (wanted,), BID)]
+    partners, options = state.staying_from(view.seat)[1:], []
+    for given, wants, ducati in terms:
+        if not all(trade_obstacle(state, view.seat, seat, len(wants), ducati) for seat in partners):
+            gives = tuple(zip(_cards_to_give(view, given) or (), given, strict=True))
+            gain = _gain(view, outlook, given, wants) - ducati - WORTH_ASKING - PRESTIGE / outlook.rivals
+            options.append(Option(gain, Offer(None, gives, wants, ducati)))
+    return options
 
 
 def answers(view: View, outlook: Outlook) -> list[Option]:

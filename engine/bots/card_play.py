@@ -1,9 +1,7 @@
 """The options with cards: discarding, buying, playing and stowing."""
 
-from itertools import combinations
-
 from engine.actions import Buy, Discard, Play, Stow
-from engine.bots.cargo import goods_of, hand_worth, play_worth, stowings, top_run
+from engine.bots.cargo import goods_of, hand_worth, loadings, stowings, top_run
 from engine.bots.option import Option, against_best
 from engine.bots.outlook import CARD, Outlook
 from engine.trading.buying import card_price, possible_purchases
@@ -15,8 +13,6 @@ CHOICE = 3.0
 CASH_FOR_PORT = 4
 THRIFT = 1.0
 """The extra cost of a purchase that leaves less than `CASH_FOR_PORT`."""
-WIDEST_HAND = 9
-"""Plays are sought among so many cards, which bounds the work however many a rival has given."""
 
 
 def hand_of(view: View) -> tuple[int, ...]:
@@ -34,35 +30,28 @@ def discards(view: View, outlook: Outlook) -> list[Option]:
     return against_best(options)
 
 
-def _plays(view: View, outlook: Outlook, hand: tuple[int, ...], load: int) -> list[tuple[float, int, Play]]:
-    """Each play's worth, and the room that it leaves in the hand."""
-    run = top_run(outlook.content, view.me.cargo)
-    cards = sorted([(view.card(handle).good, view.known[handle], handle) for handle in hand])
-    found = []
-    for chosen in combinations(cards[:WIDEST_HAND], load):
-        _, played, handles = zip(*chosen, strict=True) if chosen else ((), (), ())
-        kept = tuple([good for good, number, _ in cards if number not in played])
-        found.append((*play_worth(outlook, run, played, kept), Play(tuple(sorted(handles, key=hand.index)))))
-    return found
-
-
 def plays_and_purchases(view: View, outlook: Outlook) -> list[Option]:
-    state, hand = view.state, view.me.hand
+    state, me, hand = view.state, view.me, hand_of(view)
     load, purchases = cards_to_play(state), possible_purchases(state)
     if len(hand) < load:
         return against_best([Option(_refund(outlook, buy), buy) for buy in purchases])
-    plays = _plays(view, outlook, hand, load)
-    best, room, _ = max(plays, key=lambda play: play[0])
-    options = [Option(worth - best, play) for worth, _, play in plays]
+    terms = load, top_run(state.content, me.cargo), me.active_marker, outlook.again
+    plays = loadings(state.content, hand, *terms)
+    best = max(plays)
+    options = [
+        Option(worth - best.worth, Play(tuple([handle for handle in me.hand if view.known[handle] in cards])))
+        for worth, _, cards in plays
+    ]
     price: float = card_price(state)
-    if state.rules.has_ship_board and view.me.ducati - price < CASH_FOR_PORT:
+    if state.rules.has_ship_board and me.ducati - price < CASH_FOR_PORT:
         price += THRIFT * outlook.again
     for buy in purchases:
-        if buy.source == "pirates" and view.me.pirates[-1] in view.known:
-            with_card = _plays(view, outlook, (*hand, view.me.pirates[-1]), load)
-            gain = max([play[0] for play in with_card]) - best
+        if buy.source == "pirates" and me.pirates[-1] in view.known:
+            gain = (
+                max(loadings(state.content, (*hand, view.known[me.pirates[-1]]), *terms)).worth - best.worth
+            )
         else:
-            gain = CHOICE / (1 + len(hand) - load) + CARD * outlook.again * (room > 0)
+            gain = CHOICE / (1 + len(hand) - load) + CARD * outlook.again * (best.room > 0)
         options.append(Option(gain + _refund(outlook, buy) - price, buy))
     return options
 
@@ -75,7 +64,7 @@ def stows(view: View, outlook: Outlook) -> list[Option]:
     content, played = outlook.content, view.me.played
     run, kept = top_run(content, view.me.cargo), goods_of(content, hand_of(view))
     options = []
-    for worth, top_card, order in stowings(outlook, run, played, kept):
+    for worth, top_card, order in stowings(content, run, played, kept, outlook.again):
         rest = [number for number in played if number != top_card]
         beneath = []
         for good in order[:-1]:

@@ -1,10 +1,10 @@
 """What Goods cards are worth: in the hand, played, and stowed."""
 
 from functools import lru_cache
-from itertools import groupby, permutations
+from itertools import combinations, groupby, permutations
 from typing import NamedTuple
 
-from engine.bots.outlook import CARD, Outlook
+from engine.bots.outlook import CARD
 from engine.content.catalogue import Content
 from engine.content.schema import MarkerKind, on_scale
 from engine.trading.icons import icon_yield
@@ -26,6 +26,8 @@ OVERFLOW = 2.6
 """Each card above next turn's Power."""
 STEPS = (-1.5, 0.0, 0.5, 0.6, 0.4)
 """By the number of Ship icons: lying still is poor, and a few steps give a choice."""
+WIDEST_HAND = 9
+"""Plays are sought among so many cards, which bounds the work however many a rival has given."""
 
 
 class Run(NamedTuple):
@@ -77,45 +79,49 @@ def _stackings(content: Content, goods: Goods, run: Run) -> list[tuple[int, Run,
     return list(best.values())
 
 
-def room_worth(content: Content, top_card: int, held: int) -> float:
-    """What a top Cargo card's Load and Power mean for a hand of this size."""
-    card = content.cards[top_card]
-    return LOAD * card.load - OVERFLOW * max(0, held - card.power)
-
-
 def stowings(
-    outlook: Outlook, run: Run, played: tuple[int, ...], kept: Goods, draws: int = 0
+    content: Content, run: Run, played: tuple[int, ...], kept: Goods, again: float, draws: int = 0
 ) -> list[tuple[float, int, Goods]]:
     """Each sensible way to stow the cards: its worth, the card on top, and the order of the goods."""
-    content, again, held = outlook.content, outlook.again, len(kept) + draws
-    if not played:
-        return []
-    found = []
+    held, found = len(kept) + draws, []
     for score, top, order in _stackings(content, goods_of(content, played), run):
         promise = hand_worth(content, kept, top)
         for number in played:
-            if content.cards[number].good == top.good:
-                found.append((score + again * (promise + room_worth(content, number, held)), number, order))
+            card = content.cards[number]
+            if card.good == top.good:
+                room = LOAD * card.load - OVERFLOW * max(0, held - card.power)
+                found.append((score + again * (promise + room), number, order))
     return found
 
 
-@lru_cache(maxsize=1 << 14)
-def _icons(content: Content, cards: tuple[int, ...], marker: MarkerKind | None) -> tuple[float, int, int]:
+@lru_cache(maxsize=1 << 16)
+def _icons(content: Content, cards: tuple[int, ...], marker: MarkerKind | None) -> tuple[float, int]:
     earned = icon_yield(content, cards, marker)
-    worth = earned.ducati - earned.pirates * content.trading.pirate_card_cost + on_steps(earned.steps)
-    return worth, earned.pirates, earned.draws
+    steps = STEPS[min(earned.steps, len(STEPS) - 1)]
+    return earned.ducati - earned.pirates * content.trading.pirate_card_cost + steps, earned.draws
 
 
-def on_steps(steps: int) -> float:
-    return STEPS[min(steps, len(STEPS) - 1)]
+class Loading(NamedTuple):
+    """Cards that could be played together."""
+
+    worth: float
+    room: int
+    """What they leave in the hand under next turn's Power."""
+    cards: tuple[int, ...]
 
 
-def play_worth(outlook: Outlook, run: Run, played: tuple[int, ...], kept: Goods) -> tuple[float, int]:
-    """What playing these cards brings, and the room that it leaves under next turn's Power."""
-    if not played:
-        return 0.0, 0
-    worth, pirates, draws = _icons(outlook.content, played, outlook.me.active_marker)
-    draws = max(0, min(draws, len(outlook.state.deck) - pirates))
-    stowed, top_card, _ = max(stowings(outlook, run, played, kept, draws))
-    room = outlook.content.cards[top_card].power - len(kept) - draws
-    return worth + stowed + outlook.again * CARD * draws, room
+@lru_cache(maxsize=1 << 12)
+def loadings(
+    content: Content, hand: tuple[int, ...], load: int, run: Run, marker: MarkerKind | None, again: float
+) -> list[Loading]:
+    if not load:
+        return [Loading(0.0, 0, ())]
+    cards = sorted([(content.cards[number].good, number) for number in hand])
+    found = []
+    for played in combinations([number for _, number in cards[:WIDEST_HAND]], load):
+        kept = tuple([good for good, number in cards if number not in played])
+        worth, draws = _icons(content, played, marker)
+        stowed, top_card, _ = max(stowings(content, run, played, kept, again, draws))
+        room = content.cards[top_card].power - len(kept) - draws
+        found.append(Loading(worth + stowed + again * CARD * draws, room, played))
+    return found

@@ -18,6 +18,8 @@ from engine.voyage.port import haggled, tuition
 LAST_BERTH = 1.0
 """The cost of giving up the only place to rest, and as much again for each Strain aboard."""
 CROWDED_HOLD = 1.5
+LEAST_LESSON = 1.2
+"""Clues score nothing unspent, so even a poor step of the Discovery Track is worth a sailor's time."""
 
 
 class Errands:
@@ -52,7 +54,7 @@ class Errands:
     def _study_gain(self, step: int, clues: int) -> float:
         outlook = self._outlook
         learnt = assets.learning_worth(outlook, step + 1) - assets.learning_worth(outlook, step)
-        return max(0.5, learnt - clues * outlook.prices["clues"])
+        return max(LEAST_LESSON, learnt - clues * outlook.prices["clues"])
 
     def _studies(self) -> list[Option]:
         scholar = self._best_at("scholar")

@@ -7,6 +7,6 @@ from engine.view import View
 
 
 def hint(view: View) -> tuple[Action, str]:
-    """What a strong bot would do. The same view always gets the same hint."""
-    action = make_bot("steady", view.state.turn, view.seat).choose(view)
+    """What the expert bot would do. The same view always gets the same hint."""
+    action = make_bot("expert", view.state.turn, view.seat).choose(view)
     return action, reason_for(view, action)

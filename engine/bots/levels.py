@@ -3,11 +3,16 @@
 from collections.abc import Callable
 
 from engine.bots.bot import Bot
+from engine.bots.expert import ExpertBot
 from engine.bots.random_bot import RandomBot
 from engine.bots.steady import SteadyBot
 from engine.seed_stream import SeedStream
 
-LEVELS: dict[str, Callable[[SeedStream], Bot]] = {"random": RandomBot, "steady": lambda stream: SteadyBot()}
+LEVELS: dict[str, Callable[[SeedStream], Bot]] = {
+    "random": RandomBot,
+    "steady": lambda stream: SteadyBot(),
+    "expert": ExpertBot,
+}
 
 
 def make_bot(level: str, seed: int, seat: int) -> Bot:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from engine.actions import Decline, Jump, Move, Sail
+from engine.actions import Jump, Move, Sail
 from engine.bots import assets
 from engine.bots.errands import Errands
 from engine.bots.option import Option, against_best
@@ -11,6 +11,7 @@ from engine.bots.ship_work import READY, Job, ShipWork, schedule
 from engine.content.chart import Direction, Place
 from engine.game import choices
 from engine.shipboard.crew import is_exhausted, member_at, update_member
+from engine.shipboard.layout import BELOW, NODES
 from engine.state import CrewMember, State
 from engine.trading.sailing import sailings
 from engine.view import View
@@ -124,25 +125,32 @@ class Navigator:
             options += self._before_leaving(spare) if course.path else []
         return options
 
+    def best_worth(self) -> float:
+        """Of the best course, counting those that need the Sails or the Helm manned first."""
+        best = max([worth for worth, _, _ in self.courses(self._state)])
+        riggings = self._riggings(best) if self._board.fresh_orders else []
+        return best + max([0.0, *[option.gain for option in riggings]])
+
     def _riggings(self, best: float) -> list[Option]:
         """Manning the Sails or the Helm, for the places that it brings within reach."""
         options = []
         known = self._state.rules.sail_lengths(self._state)
         for node in READY:
-            if member_at(self._board, node) or not (member := self._hand_for(node)):
+            if member_at(self._board, node) or not (hands := self._hands_for(node)):
                 continue
             rigged = self._state.copy()
             rigged.player.board.fresh_orders -= 1
-            update_member(rigged.player.board, replace(member, post=node))
+            update_member(rigged.player.board, replace(hands[0], post=node))
             if courses := self.courses(rigged, known):
                 worth, _, sail = max(courses, key=lambda course: course[0])
                 at_sea = not sail.path or self._state.chart.places[sail.path[-1]].at_sea
                 # At sea the sailor can be sent on to another job, for one more Order.
-                cost = self._work.order_price * (1.5 if at_sea else 0.5)
-                options.append(Option(worth - best - cost, Move(member.name, node)))
+                gain = worth - best - self._work.order_price * (1.5 if at_sea else 0.5)
+                options += [Option(gain - rank, Move(hand.name, node)) for rank, hand in enumerate(hands[:2])]
         return options
 
-    def _hand_for(self, node: str) -> CrewMember | None:
+    def _hands_for(self, node: str) -> list[CrewMember]:
+        """Who could be spared for this Node, the fittest first."""
         content = self._outlook.content
 
         def fitness(member: CrewMember) -> tuple[bool, bool, bool, int]:
@@ -151,31 +159,24 @@ class Navigator:
             return is_pilot, member.post != "lookout", "hardy" in traits, -member.strain
 
         free = [m for m in self._board.crew if m.post not in READY and not is_exhausted(content, m)]
-        return max(free, key=fitness, default=None)
+        return sorted(free, key=fitness, reverse=True)
 
     def _before_leaving(self, spare: int) -> list[Option]:
         """Jobs at the place that the ship is about to leave, with Orders that the voyage can spare."""
-        place, options = self._state.place, []
-        if not place.at_sea:
-            return []
-        for job in self._work.attacks(place, self._outlook.me.heading, spare, sailed=False):
-            options.append(Option(job.gain, job.action))
+        place = self._state.place
+        attacks = self._work.attacks(place, self._outlook.me.heading, spare, sailed=False)
+        options = [Option(job.gain, job.action) for job in attacks]
         posts = {member.name: member.post for member in self._board.crew}
         for job in self._work.moves(place, sailed=False):
-            if job.post[0].isdigit() and posts[job.sailor] not in READY:
-                options.append(Option(job.gain - TIRED * (1 if spare else 2), job.action))
+            if job.post not in (*NODES, BELOW):
+                cost = TIRED * (1 + (not spare) + (posts[job.sailor] in READY))
+                options.append(Option(job.gain - cost, job.action))
         return options
 
 
 def jumps(view: View, outlook: Outlook) -> list[Option]:
-    navigator, places = Navigator(outlook), view.state.chart.places
-    return against_best(
-        [
-            Option(
-                navigator.landfall(places[action.harbor if isinstance(action, Jump) else view.me.place]),
-                action,
-            )
-            for action in choices(view)
-            if isinstance(action, Jump | Decline)
-        ]
-    )
+    navigator, options = Navigator(outlook), []
+    for action in choices(view):
+        harbor = action.harbor if isinstance(action, Jump) else view.me.place
+        options.append(Option(navigator.landfall(view.state.chart.places[harbor]), action))
+    return against_best(options)

@@ -3,17 +3,24 @@
 Every worth in this package is in Ducati at the final count. The weights come from bots' games.
 """
 
+from math import sqrt
+
 from msgspec.structs import replace
 
 from engine.content.schema import Effect, Effects, MarkerKind
+from engine.game import question
 from engine.state import State
 
+CARD_QUESTIONS = ("discard", "trade", "answer")
+"""Those that come before the turn's cards are played."""
 CARDS_A_TURN = 3.6
 """How fast the deck runs down."""
-DOUBT = 7.0
-"""Within so many cards of the deck's end, another turn is a matter of luck."""
+DOUBT = 6.0
+"""The spread of the cards drawn in a turn."""
 
 CARD = 2.6
+FULL_HAND = 4
+"""A card drawn to a hand of this size is likely to be discarded."""
 CLUE = 1.8
 ORDER = 0.7
 PRESTIGE = 1.2
@@ -42,21 +49,12 @@ def clamped(value: float) -> float:
 class Outlook:
     """`turns` counts the seat's turns after the one under way, and `again` is the chance of any."""
 
-    def __init__(self, state: State, seat: int, *, draws_to_come: float = 0.0) -> None:
+    def __init__(self, state: State, seat: int, turns: float | None = None) -> None:
         self.state, self.content, self.seat = state, state.content, seat
         self.me = state.players[seat]
         self.board = self.me.board
-        staying = state.staying_from(state.first)
-        self.rivals = len(staying) - 1
-        spare = len(state.deck) - draws_to_come - CARDS_A_TURN * _turns_to_survive(state, seat, staying)
-        self.again = clamped(0.5 + spare / DOUBT) if state.deck else 0.0
-        self.turns = self.again * max(1.0, 0.5 + spare / (CARDS_A_TURN * len(staying)))
-        if (
-            seat != state.active
-            and _plays_out_round(state)
-            and state.active in staying[: staying.index(seat)]
-        ):
-            self.again, self.turns = 1.0, self.turns + 1
+        self.rivals = len(state.staying_from(seat)) - 1
+        self.again, self.turns = _turns_left(state, seat) if turns is None else (clamped(turns), turns)
         self.prices = self._prices()
 
     def _prices(self) -> dict[Effect, float]:
@@ -70,7 +68,7 @@ class Outlook:
             "clues": clue,
             "prestige": PRESTIGE,
             "orders": ORDER * self.again,
-            "cards": CARD * self.again,
+            "cards": CARD * self.again * (len(self.me.hand) < FULL_HAND),
             "pirates": 0.0 if self.me.active_marker == "fight" else -content.trading.pirate_card_cost,
             "treasures": treasure,
             "strain": STRAIN_RELIEF * leisure - content.ship.strain_cost,
@@ -85,14 +83,16 @@ class Outlook:
         return ACTIVE_MARKER[marker] * self.again
 
 
-def _plays_out_round(state: State) -> bool:
-    return not state.rules.is_over(replace(state, deck=()), False)
-
-
-def _turns_to_survive(state: State, seat: int, staying: list[int]) -> int:
-    """How many rivals' turns the deck must outlast, if the seat is to have a turn in the next round."""
-    if state.active not in staying:
-        return 0
-    if _plays_out_round(state):
-        return len(staying) - 1 - staying.index(state.active)
-    return (staying.index(seat) - staying.index(state.active) - 1) % len(staying)
+def _turns_left(state: State, seat: int) -> tuple[float, float]:
+    staying = state.staying_from(state.first)
+    if state.over:
+        return 0.0, 0.0
+    mine, active = staying.index(seat), staying.index(state.active)
+    plays_out_round = not state.rules.is_over(replace(state, deck=()), False)
+    # The turns that the deck must outlast, for the seat to have one that is not already certain.
+    pending = len(staying) - 1 - active if plays_out_round else (mine - active - 1) % len(staying)
+    pending += question(state) in CARD_QUESTIONS
+    spare = len(state.deck) - CARDS_A_TURN * pending
+    again = clamped(0.5 + spare / (1 + DOUBT * sqrt(pending))) if state.deck else 0.0
+    turns = again * max(1.0, 0.5 + spare / (CARDS_A_TURN * len(staying)))
+    return (1.0, turns + 1) if plays_out_round and mine > active else (again, turns)

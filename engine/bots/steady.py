@@ -5,7 +5,7 @@ from engine.bots import bargaining, card_play
 from engine.bots.errands import Errands
 from engine.bots.navigation import Navigator, jumps
 from engine.bots.option import Option
-from engine.bots.outlook import CARDS_A_TURN, Outlook
+from engine.bots.outlook import Outlook
 from engine.bots.ship_work import ShipWork
 from engine.game import question
 from engine.view import View
@@ -19,10 +19,8 @@ class SteadyBot:
 
 def options(view: View) -> list[Option]:
     """The legal moves that are worth a thought. There is always one."""
-    asked = question(view.state)
-    is_before_play = asked in ("discard", "trade", "answer")
-    outlook = Outlook(view.state, view.seat, draws_to_come=CARDS_A_TURN * is_before_play)
-    match asked:
+    outlook = Outlook(view.state, view.seat)
+    match question(view.state):
         case "discard":
             return card_play.discards(view, outlook)
         case "trade":
