@@ -147,7 +147,7 @@ class Console:
         if self._sent == "resign":
             is_answered |= not now.is_playing
         elif isinstance(self._sent, Act) or self._sent == "undo":
-            is_answered |= has_moved
+            is_answered |= has_moved or any(isinstance(item, Notice) and item.is_warning for item in news)
         else:
             is_answered |= has_moved or any(isinstance(item, Hinted | Notice) for item in news)
         if is_answered:

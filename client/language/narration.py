@@ -15,6 +15,7 @@ _CAUSES = {"icons": "", "trade": " for trading", "fare": " as fare", "pirates": 
 _ROUTINE = (
     e.Gained,
     e.Drew,
+    e.DeckRanShort,
     e.Discarded,
     e.Bought,
     e.Stowed,
@@ -85,7 +86,9 @@ def narrate(event: e.Event, situation: Situation) -> Message | None:
         return None
     verb, _, rest = deed.partition(" ")
     parts = (f"{verb}{'' if is_me else 's'} {rest}".strip(),)
-    is_routine = not is_me and situation.scene.seat is not None and isinstance(event, _ROUTINE)
+    mine = situation.scene.seat
+    is_haggling = isinstance(event, e.Offered | e.Declined) and situation.state.active != mine
+    is_routine = mine is not None and (is_haggling or (not is_me and isinstance(event, _ROUTINE)))
     return Message("event", parts, situation.who(seat, "You"), parts * is_routine)
 
 

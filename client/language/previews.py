@@ -307,7 +307,7 @@ def _errand(situation: Situation, action: a.PortAction) -> str:
             return f"sells {nouns.listed(lots)}. Kept to the end, that would score {kept}."
         case a.Ferry(_, name, berth):
             card = content.passengers[name]
-            gap = nouns.count(state.chart.distances([card.harbor])[state.player.place], "step")
+            gap = nouns.count(state.chart.distances([card.harbor]).get(state.player.place, 0), "step")
             ousted = f" {sleeper.name} goes below." if (sleeper := member_at(board, berth)) else ""
             fare = nouns.effects_text(card.fare)
             trip = f"takes the {name} to {card.harbor}, {gap} away, for {fare}."

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 from client.frontend import News, Scene
 from client.language.console import Console, Reply
-from client.language.markup import bold, dim, mark
+from client.language.markup import bare, bold, dim, mark
 from client.language.narration import Message, append_merged, message
 from client.language.previews import Marks
 from client.language.questions import deck_text
 from client.language.situation import Situation
 from client.language.verb import Show
 from client.output.terminal import Printer, Send, rings_for
+from client.screen.bars import links
 from client.screen.hand import hand_panel
 from client.screen.lobby import seating
 from client.screen.log import styled
@@ -54,7 +55,7 @@ def panel_lines(console: Console, shown: Show, cells: int) -> list[str]:
         case "port":
             return port_panel(situation, cells)
         case "rivals":
-            return rivals_panel(situation, cells, shown.seat)
+            return rivals_panel(situation, cells, shown.seat) + [bare(link) for link in links(situation)]
         case "log":
             return [styled(told) for told in console.log[-RECALLED_MESSAGES:]]
         case "score":

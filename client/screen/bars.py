@@ -37,17 +37,21 @@ def tab_bar(situation: Situation, tabs: Sequence[Panel], current: Panel | None, 
     return _bar(brand + names, rights, cells)
 
 
-def _links(situation: Situation) -> list[str]:
-    links = []
+def links(situation: Situation) -> list[str]:
+    """Each peer's link, and the last state hash that all have signed."""
+    parts = []
     for seat, person in enumerate(situation.scene.people):
         name = bare(situation.name(seat, 10))
         if person.is_bot or (situation.has_begun and situation.state.players[seat].left):
             continue
         if person.link == "online":
-            links.append(f"● {name}")
+            parts.append(f"● {name}")
         elif person.link == "offline":
-            links.append(mark("alarm", f"○ {name} offline {clock(person.link_since)}"))
-    return links
+            parts.append(mark("alarm", f"○ {name} offline {clock(person.link_since)}"))
+    if situation.match and situation.match.agreed:
+        turn, digest = situation.match.agreed
+        parts.append(f"✓ turn {turn} {digest[:_HASH_DIGITS]}")
+    return parts
 
 
 def status_line(console: Console, cells: int) -> str:
@@ -57,10 +61,8 @@ def status_line(console: Console, cells: int) -> str:
         parts.append(mark("brand", f"{nouns.ducati(situation.me.ducati)}, score {score}"))
     elif situation.has_begun and not situation.has_ended and not console.keys:
         parts.append("watching")
-    parts += _links(situation)
-    if situation.match and situation.match.agreed and (situation.match.is_networked or cells >= _ROOMY):
-        turn, digest = situation.match.agreed
-        parts.append(f"✓ turn {turn} {digest[:_HASH_DIGITS]}")
+    if situation.lobby or (situation.match and situation.match.is_networked) or cells >= _ROOMY:
+        parts += links(situation)
     words = " · ".join(console.reminders())
     keys = "Left/Right: move · Up/Down: turn" if console.keys else "Tab completes"
     views = "Shift-Tab: views · " * situation.has_begun

@@ -200,6 +200,10 @@ def _panels(
         if len(parts[name]) <= spare + slack and not is_orphan:
             kept.append(name)
             spare -= len(parts[name])
+    if "displays" in kept and has_ship:
+        in_full = port_panel(situation, cells)
+        if len(in_full) - len(parts["displays"]) <= spare:
+            parts["displays"] = in_full
     return [line for name, lines in parts.items() if name in kept for line in lines]
 
 

@@ -17,7 +17,8 @@ def _track(situation: Situation) -> str:
         here = [
             seat for seat, player in enumerate(players) if player.board.discovery == step and not player.left
         ]
-        steps.append(str(score) + "".join(mark(f"flag{seat}", f" @{seat + 1}") for seat in here if step))
+        tokens = "".join(mark(f"flag{seat}", f"@{seat + 1}") for seat in here if step)
+        steps.append(f"{score} {tokens}".strip())
     return dim(" › ").join(steps)
 
 
@@ -68,7 +69,9 @@ def port_panel(situation: Situation, cells: int) -> list[str]:
     ]
     for name in sorted(piles[PileId.DENIZENS].display, key=lambda name: name in content.stories):
         if card := content.passengers.get(name):
-            where = f"{state.chart.places[card.harbor].region}, {nouns.count(gaps[card.harbor], 'step')}"
+            where = (
+                f"{state.chart.places[card.harbor].region}, {nouns.count(gaps.get(card.harbor, 0), 'step')}"
+            )
             rows.append(("ferry", name, 0, f"to {card.harbor} ({where}): {nouns.effects_tag(card.fare)}"))
         else:
             rows.append(("listen", name, 0, nouns.chapters_text(content.stories[name].chapters)))

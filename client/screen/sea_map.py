@@ -1,7 +1,7 @@
 """The map: places and routes, with the markers, ships and corsairs on them."""
 
 from client.language import nouns
-from client.language.markup import centre, clip, dim, even, flow, mark, pad, spread, width
+from client.language.markup import centre, clip, dim, even, flow, mark, spread, width
 from client.language.previews import Marks
 from client.language.sea_verbs import destinations, orders_to_steer
 from client.language.situation import Situation
@@ -92,7 +92,11 @@ def _vessels(situation: Situation, place: Place, tile: int) -> str:
     corsairs = [ship for ship in state.corsairs if ship.place == place.name]
     hulls = "".join(f"☠{state.content.corsairs[ship.name].hull - ship.hits}" for ship in corsairs)
     if not seats:
-        return mark("corsair", pad(f"{hulls} {corsairs[0].name.split()[0]}"[:tile], tile)) if corsairs else ""
+        return (
+            mark("corsair", centre(f"{hulls} {_prize(situation, corsairs[0].name)}", tile))
+            if corsairs
+            else ""
+        )
     room = (tile - width(hulls)) // len(seats)
     tokens = []
     for seat in seats:
@@ -101,6 +105,12 @@ def _vessels(situation: Situation, place: Place, tile: int) -> str:
         token = arrow + clip(name, room - 1) if room >= 4 else f"{arrow * (room > 1)}{seat + 1}"
         tokens.append(mark(f"flag{seat}", token))
     return mark("corsair", hulls) + "".join(tokens)
+
+
+def _prize(situation: Situation, corsair: str) -> str:
+    """The bounty's Ducati, and a plus if there is more to it."""
+    bounty = situation.content.corsairs[corsair].bounty
+    return f"{bounty.get('ducati', 0)}d" + "+" * bool(bounty.keys() - {"ducati"})
 
 
 def corsair_list(situation: Situation, cells: int) -> list[str]:
@@ -115,7 +125,7 @@ def corsair_list(situation: Situation, cells: int) -> list[str]:
 
 def legend(situation: Situation, cells: int) -> list[str]:
     if situation.state.rules.has_ship_board:
-        keys = ["☠2 corsair, sunk by 2 hits", "! in its reach", "× in your aim", "⚑ Passenger's goal"]
+        keys = ["☠ hits to sink, and bounty", "! in its reach", "× in your aim", "⚑ Passenger's goal"]
         return flow(map(dim, keys), cells)
     return marker_key(situation, cells)
 
@@ -124,7 +134,7 @@ def marker_key(situation: Situation, cells: int) -> list[str]:
     content = situation.content
     return flow(
         (
-            f"{mark('marker', tag)} {dim(nouns.marker_text(content, kind))}"
+            f"{mark('marker', f'{tag}:')} {dim(nouns.marker_text(content, kind))}"
             for kind, tag in nouns.MARKER_TAGS.items()
         ),
         cells,

@@ -11,7 +11,7 @@ from client.language.situation import Situation
 from client.tutorial.lessons import FIRST_SHIP_ROUND, course_to_learn, lessons
 from engine.content.loading import bundled_content
 
-RULES, RIVAL, SEED = "voyage", "steady", 1
+RULES, RIVAL, SEED = "voyage", "steady", 19
 # Chance decides whether these come up, so they are taught when they do and never asked for.
 _BY_CHANCE = ("discard", "answer", "compass")
 
@@ -51,8 +51,9 @@ class Coach(Console):
 
     def _advise(self, situation: Situation) -> tuple[str, str]:
         if situation.has_ended:
+            again = f"{typed('saltledger play')} or {typed('saltledger host')}"
             return (
-                f"That was a whole game. Next, try {typed('saltledger play')} or {typed('saltledger host')}.",
+                f"That was a whole game. The sheet shows where the points came from. Next, try {again}.",
                 "",
             )
         if situation.question is None:

@@ -1,6 +1,6 @@
 """Makes the README's picture and the rules page from the game itself: `python -m tests.client.pictures`."""
 
-from itertools import groupby
+from itertools import count, groupby
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -59,11 +59,21 @@ def svg(screen, colours=DARK):
     )
 
 
-def screen_picture():
-    table = Tabletop(seed=4, level="steady")
-    table.play_until(
-        lambda situation: situation.state.turn > 9 and situation.question == "trade" and situation.legal(Play)
+def is_worth_showing(situation):
+    goods = {situation.view.card(handle).good for handle in situation.hand.values()}
+    is_varied = len(goods) >= 3 and list(situation.hand) in ([1, 2, 3, 4], [1, 2, 3, 4, 5])
+    return (
+        situation.state.turn > 6 and situation.legal(Play) and is_varied and len(situation.me.board.crew) > 2
     )
+
+
+def screen_picture():
+    for seed in count(1):
+        table = Tabletop(seed=seed, level="steady")
+        if not table.play_until(
+            lambda situation: situation.has_ended or is_worth_showing(situation)
+        ).state.over:
+            break
     table.console.seen = 0
     with full_screen(table) as terminal:
         terminal.press(sample_play(table.situation))

@@ -1,4 +1,5 @@
 import re
+from xml.etree import ElementTree
 
 import pytest
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from engine.outcome import scores
 from engine.playout import advance
 from engine.requests import Leave
 from protocol.text import inert
+from tests.client.pictures import screen_picture
 from tests.client.tabletop import NAMES, WIDE_NAMES, Tabletop, at_sea, with_hand
 from tests.client.terminal import CLEAR, ENTER, PAGE_DOWN, SHIFT_TAB, TAB, UP, full_screen
 
@@ -163,3 +165,7 @@ def test_a_spectator_and_a_player_who_left_see_the_game_go_on():
         text = bare("\n".join(every_view(table, 120, 36)))
         assert "is thinking" in text
         assert "watching" in text
+
+
+def test_the_readmes_picture_can_be_made():
+    assert len(ElementTree.fromstring(screen_picture()).findall(".//{*}text")) > 1000
