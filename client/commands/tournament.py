@@ -102,7 +102,7 @@ def submit(path: Path, files: tuple[Path, ...], as_json: bool) -> None:
 
     The exit status is 1 if one is refused, and 2 if one cannot be read. The others are still taken.
     """
-    from client.tournament import exports, report, terminal
+    from client.tournament import exports, terminal
     from client.tournament.checking import check_files, submit_file
     from client.tournament.organiser import organising
     from protocol.text import inert
@@ -113,6 +113,8 @@ def submit(path: Path, files: tuple[Path, ...], as_json: bool) -> None:
         tournament = organiser.tournament
         for file, checked in zip(files, check_files(files), strict=True):
             try:
+                if isinstance(checked, BadInput):
+                    raise checked
                 table = submit_file(organiser, checked)
             except (Irregular, BadInput) as error:
                 is_refusal = isinstance(error, Irregular)
@@ -124,8 +126,7 @@ def submit(path: Path, files: tuple[Path, ...], as_json: bool) -> None:
             if as_json:
                 terminal.say_json([exports.table_line(tournament, table) | {"file": str(file)}])
             else:
-                state, *evidence = report.state_of(table)
-                terminal.say(f"{file} is taken for {table}: {state}.", *(f"  {line}" for line in evidence))
+                terminal.show_submitted(file, table, checked.verdict)
     if not as_json:
         terminal.show_next_step(tournament, path)
     sys.exit(min(statuses, default=0))

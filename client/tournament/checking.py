@@ -63,10 +63,8 @@ def verify_folder(path: Path) -> Folder:
     return folder
 
 
-def submit_file(organiser: Organiser, checked: Checked | BadInput) -> Table:
+def submit_file(organiser: Organiser, checked: Checked) -> Table:
     """Copy a verified file into the folder. Raises `Irregular` or `BadInput`, and then changes nothing."""
-    if isinstance(checked, BadInput):
-        raise checked
     submission = organiser.tournament.submission_of(checked.verdict, checked.sha256)
     data = read_match_bytes(checked.path)
     if sha256(data).hexdigest() != checked.sha256:

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 from rich import box
 from rich.console import Console
-from rich.table import Table
+from rich.table import Table as Grid
 from rich.text import Text
 
 from client.tournament import report
@@ -16,6 +16,8 @@ from client.tournament.report import Row, Section
 from protocol.text import inert
 from protocol.tournament.event import Tournament
 from protocol.tournament.records import NoShow, Ruling, Withdrawal
+from protocol.tournament.table import Table
+from protocol.verification import Verdict
 
 PIPE_WIDTH = 160
 
@@ -37,14 +39,14 @@ def show(*sections: Section) -> None:
         console.width = PIPE_WIDTH
     for section in sections:
         if section.rows:
-            console.print(Text(f"\n{section.title}", style="bold"), _table(section))
+            console.print(Text(f"\n{section.title}", style="bold"), _grid(section))
             if section.note:
                 console.print(Text(section.note, style="dim"))
 
 
 def show_heading(tournament: Tournament) -> None:
     click.secho(inert(tournament.charter.title), bold=True)
-    say(f"{report.terms_of(tournament)} {report.progress_of(tournament)}")
+    say(report.terms_of(tournament), report.progress_of(tournament))
 
 
 def show_roster(tournament: Tournament) -> None:
@@ -68,12 +70,21 @@ def show_acts(tournament: Tournament, acts: Iterable[Ruling | NoShow | Withdrawa
             say(f"  Their seat at {table} stands. If they will not play there, record a no-show too.")
 
 
+def show_submitted(file: Path, table: Table, verdict: Verdict) -> None:
+    """With what a ruling would turn on, if one is needed."""
+    state, *files = report.state_of(table)
+    say(f"{file} is taken for {table}: {state}.")
+    if files:
+        say(*(f"  {line}" for line in (verdict.reason, *verdict.incidents, *files)))
+
+
 def show_how_to_play(seating: Path) -> None:
     say(
         "",
         f"Send these players {seating}",
-        f"One at each table runs  saltledger host --seating {seating.name}",
-        f"and the others run      saltledger join INVITE --seating {seating.name}",
+        "One at each table hosts, and the others join:",
+        f"  saltledger host --seating {seating.name}",
+        f"  saltledger join INVITE --seating {seating.name}",
     )
 
 
@@ -92,17 +103,23 @@ def show_next_step(tournament: Tournament, path: Path) -> None:
         step = f"rule {folder} {disputed.round}.{disputed.number} accept|replay|void --reason TEXT"
     else:
         step = f"submit {folder} FILE..."
+    if len(tournament.unseated) in (1, 2) and any(t.status == "playing" for t in tournament.open_tables):
+        say(
+            "",
+            "Too few are left for a table of three. To pool them with a table that has not",
+            "begun, first rule `replay` on that table.",
+        )
     say("", f"Next: saltledger tournament {step}")
 
 
-def _table(section: Section) -> Table:
+def _grid(section: Section) -> Grid:
     has_tall_rows = any(isinstance(cell, list) for cell in section.rows[0])
     style = box.HORIZONTALS if has_tall_rows else box.SIMPLE_HEAD
-    table = Table(box=style, show_edge=False, pad_edge=False, collapse_padding=True, show_lines=has_tall_rows)
+    grid = Grid(box=style, show_edge=False, pad_edge=False, collapse_padding=True, show_lines=has_tall_rows)
     for column in section.columns:
         is_figure = column in section.figures
-        table.add_column(column, justify="right" if is_figure else "left", no_wrap=is_figure, overflow="fold")
+        grid.add_column(column, justify="right" if is_figure else "left", no_wrap=is_figure, overflow="fold")
     for row in section.rows:
         lines = ([cell] if isinstance(cell, str) else cell for cell in row)
-        table.add_row(*(Text("\n".join(map(inert, cell))) for cell in lines))
-    return table
+        grid.add_row(*(Text("\n".join(map(inert, cell))) for cell in lines))
+    return grid

@@ -80,7 +80,7 @@ def test_a_halted_matchs_cheat_ranks_last_and_the_ruling_stays_visible(cup):
 def test_a_claim_is_upheld_against_a_named_player(cup):
     cup.found(2, 1).run("seat")
     claimant, silent = cup.table().names
-    cup.submit(cup.match().claim_against(1))
+    assert f"{claimant} claims that {silent}" in cup.submit(cup.match().claim_against(1)).stdout
     assert "--against" in cup.run("rule", "1.1", "accept", "--reason", "Gone.", status=1).stderr
     cup.run("rule", "1.1", "accept", "--reason", "Gone.", "--against", silent.upper())
     points = {line["name"]: line["points"] for line in cup.lines("verify", event="standing")}
@@ -96,6 +96,13 @@ def test_several_no_shows_are_recorded_together_or_not_at_all(cup):
     assert cup.contents() == before
     cup.run("no-show", *waiting[:3])
     assert [(line["event"], line["name"]) for line in cup.lines("seat")] == [("bye", waiting[3])]
+
+
+def test_the_organiser_is_told_how_to_spare_a_table_of_two(cup):
+    cup.found(7, 1).run("seat")
+    assert "rule `replay`" in cup.run("no-show", cup.table(2).names[0]).stdout
+    cup.run("rule", "1.1", "replay", "--reason", "To make up the numbers.")
+    assert [len(line["keys"]) for line in cup.lines("seat")] == [3, 3]
 
 
 def test_only_the_organiser_can_add_and_only_one_command_at_a_time(cup, monkeypatch):
