@@ -67,7 +67,7 @@ def scope_of(host: str) -> Scope:
         return "lan" if _LAN_NAME.fullmatch(host) else "anywhere"
     if any(ip in network for network in _MESH_VPN_RANGES):
         return "vpn"
-    if ip.is_link_local or any(ip in network for network in _LAN_RANGES):
+    if any(ip in network for network in _LAN_RANGES):
         return "lan"
     return "ipv6" if ip.version == 6 else "anywhere"
 
@@ -101,7 +101,7 @@ def addresses_of(bound: Address) -> list[Address]:
 
 
 def is_nearby(host: str) -> bool:
-    """Whether an IP address is another machine's on a private network, or on one of this machine's own."""
+    """Whether an IP address is on a private network, or in one of this machine's subnets."""
     ip = ipaddress.ip_address(host)
     return scope_of(host) == "lan" or any(ip in interface.network for interface in _interfaces())
 
@@ -118,4 +118,5 @@ def describe_reach(addresses: Sequence[Address]) -> str:
     places = [words for scope, words in _SCOPE_WORDS.items() if scope in scopes.values()]
     if not places:
         return "This invite works only on this computer."
-    return f"This invite works only {', or '.join(places)}. For other friends, use --open-port or --relay."
+    remedy = 'For friends elsewhere, type "open port", or host again with --relay.'
+    return f"This invite works only {', or '.join(places)}. {remedy}"

@@ -55,7 +55,7 @@ def _advice(failures: Mapping[Address, str]) -> str:
     network = "network or VPN" if "vpn" in scopes else "network"
     ipv6 = ", or by IPv6" if "ipv6" in scopes else ""
     return (
-        f"This invite works only on the host's own {network}{ipv6}. If you are on it, check that the table "
+        f"It can be reached only from the host's own {network}{ipv6}. If you are there, check that it "
         f"is open and that their firewall allows Saltledger. If not, {remedy}"
     )
 

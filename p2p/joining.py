@@ -96,7 +96,8 @@ class Joining:
                 self.phrase = check_phrase(link.key, key, salt, commit(key, guest.seed))
             case Admitted(secret, addresses) if self.phrase:
                 board.role, board.secret, self.phrase = "player", secret, None
-                if relay := next((address for address in addresses if address.is_relay), None):
+                relays = (address for address in addresses if address.is_relay)
+                if relay := next(relays, self._station.reach.relay):
                     self._station.use_relay(relay)
             case Roster() if board.role != "stranger":
                 if self._reservation and frame.terms != self._reservation.terms:

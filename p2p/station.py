@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from p2p.addresses import addresses_of, is_loopback
 from p2p.binding import bind
 from p2p.errors import NetworkTrouble
-from p2p.inbox import Inbox
+from p2p.inbox import Errand, Inbox
 from p2p.lan import Beacon, Lan
 from p2p.port_mapping import RENEWAL_SECONDS, PortMapping
 from p2p.reach import Reach
@@ -45,6 +45,10 @@ class Station:
         far += [self.mapping.address] if self.mapping else []
         far += [self.reach.relay] if self.reach.relay else []
         return tuple(dict.fromkeys(far + self._local))[:MAX_ADDRESSES]
+
+    @property
+    def is_on_a_network(self) -> bool:
+        return any(not is_loopback(address.host) for address in self._local)
 
     def invite(self) -> Invite:
         board = self.switchboard
@@ -97,7 +101,7 @@ class Station:
             await self.lan.aclose()
 
     async def _announce(self) -> None:
-        if self._beacon and any(not is_loopback(address.host) for address in self._local):
+        if self._beacon and self.is_on_a_network:
             await self.lan.announce(self._beacon, self._local)
 
     async def _follow_addresses(self, bound: Address) -> None:
@@ -107,6 +111,7 @@ class Station:
                 self._local = local
                 await self.lan.aclose()
                 await self._announce()
+                await self.switchboard.inbox.post(Errand(lambda: None))  # A lobby shows its new invite.
 
     async def _keep_port_open(self) -> None:
         while self.mapping:

@@ -4,8 +4,10 @@ import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
+import click
 from msgspec import Struct
 
+from client.display import is_terminal
 from client.errors import BadInput, Failure
 from client.frontend import Command, FrontEnd, LobbyScene, Say
 from client.home import Home, MatchSecrets
@@ -38,6 +40,12 @@ def typed_invite(words: Sequence[str]) -> Invite:
         return read_invite(" ".join(words))
     except Malformed as error:
         raise BadInput(str(error)) from None
+
+
+def _say_we_are_dialing() -> None:
+    """There is no screen until the table answers, and a wrong address takes seconds to fail."""
+    if is_terminal():
+        click.echo("Reaching the table...", err=True)
 
 
 class _GuestRoom(LobbyRoom):
@@ -129,6 +137,7 @@ def join_match(
                     session, home, match_id, kept, manner, station, is_return=match_id != pledge.match_id
                 )
 
+    _say_we_are_dialing()
     run_session(front_end, game)
 
 
@@ -150,4 +159,5 @@ def watch_match(front_end: FrontEnd, invite: Invite, reach: Reach, *, save: Path
             match_id = match_id_of(begin.genesis.body)
             await sit_down(session, home, match_id, kept, Manner(), station, invite=invite, news=news)
 
+    _say_we_are_dialing()
     run_session(front_end, game)

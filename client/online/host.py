@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from client.errors import BadInput
-from client.frontend import Admit, Arrival, Command, Dismiss, FrontEnd, LobbyScene, Say
+from client.frontend import Admit, Arrival, Command, Dismiss, FrontEnd, LobbyScene, Notice, Say
 from client.home import Home, MatchSecrets
 from client.online.lobby_room import LobbyRoom, invitation, notes_on, people_in, seat_in
 from client.session import Session, run_session
@@ -46,9 +46,17 @@ class _HostRoom(LobbyRoom):
         session.obey = self._obey
 
     def invite(self) -> None:
+        self._addresses = self._station.addresses
         self._invited = invitation(self._station)
-        self._reach = describe_reach(self._station.addresses)
+        self._reach = [describe_reach(self._addresses)]
+        if self._station.is_on_a_network:
+            self._reach.append('Friends on this network need no invite: they type "saltledger join".')
         self.tell(self._invited)
+
+    def changed(self) -> None:
+        if self._station.addresses != self._addresses:
+            self.invite()
+        super().changed()
 
     def add_bot(self) -> None:
         self.hosting.add_bot(bot_credentials(self.hosting.lobby.free_bot_name(), self._kept.match_secret))
@@ -64,7 +72,7 @@ class _HostRoom(LobbyRoom):
             is_host=True,
             invite=self._invited.code,
             watch_invite=self._invited.watch,
-            notes=(self._reach, *notes_on(roster.terms)),
+            notes=(*self._reach, *notes_on(roster.terms)),
             arrivals=tuple(
                 Arrival(knock.member.name, knock.phrase) for knock in self.hosting.knocks.values()
             ),
@@ -81,6 +89,7 @@ class _HostRoom(LobbyRoom):
                     self.add_bot()
                 case "open port" if self._station.can_open_port and not self._is_asking_router:
                     self._is_asking_router = True
+                    self.tell(Notice("Asking your router to open a port..."))
                     self._station.switchboard.nursery.start_soon(self._open_port)
                 case Admit(name):
                     self.hosting.admit(name)
@@ -97,7 +106,7 @@ class _HostRoom(LobbyRoom):
     async def _open_port(self) -> None:
         try:
             await self._station.open_port()
-            self.invite()
+            self.tell(Notice("The port is open. Send far friends the new invite."))
         except NetworkTrouble as trouble:
             self.warn(str(trouble))
         self._is_asking_router = False

@@ -117,7 +117,7 @@ def test_the_host_is_told_who_can_come(addresses, words):
     ("failures", "advice"),
     [
         ({"127.0.0.1:1": "nobody is listening"}, "only on the host's computer"),
-        ({"192.168.1.5:1": "someone else's table is there"}, "only on the host's own network."),
+        ({"192.168.1.5:1": "someone else's table is there"}, "only from the host's own network."),
         ({"100.100.1.1:1": "no answer", "[2001:db8::5]:1": "no answer"}, "network or VPN, or by IPv6."),
         ({"203.0.113.5:1": "no answer", "192.168.1.5:1": "nobody is listening"}, "a firewall is in the way"),
         ({"203.0.113.5:1": "nobody is listening"}, "seems to have closed"),

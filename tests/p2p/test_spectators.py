@@ -1,16 +1,20 @@
 """Spectators come at any time, check everything, and can do nothing."""
 
+import signal
+import time
+
 import pytest
 import trio
 from msgspec.structs import replace
 
 from engine.content.loading import bundled_files
-from p2p.inbox import Received
+from p2p.link import SILENCE_SECONDS
 from protocol.invite import read_invite
 from protocol.lobby import content_digest
 from protocol.versions import RELEASE
 from protocol.wire import Join, LobbyChat, Roster, Watch
 from tests.p2p.stations import connect, station
+from tests.p2p.test_links import frames_of, until
 from tests.processes import PATIENCE_SECONDS, json_lines, run, same_result
 
 GAME = ("--players", 2, "--rules", "merchant")
@@ -38,6 +42,33 @@ def test_spectators_early_and_late_see_every_turn_and_keep_a_file_that_verifies(
     assert (verdict["status"], verdict["hash"]) == ("finished", result["hash"])
 
 
+@pytest.mark.long
+def test_a_spectator_who_was_cut_off_returns_and_catches_up(players):
+    ann, invite = players.host("Ann", *GAME, *BOT)
+    eve = players.start("Eve", "watch", invite["watch"])
+    eve.wait_for("lobby")
+    bo = players.join("Bo", invite)
+    eve.wait_for("start")
+
+    eve.popen.send_signal(signal.SIGSTOP)
+    time.sleep(SILENCE_SECONDS + 2)
+    bo.type("say are you there")
+    ann.wait_for("chat")
+    eve.popen.send_signal(signal.SIGCONT)
+    eve.wait_for("turn_began")
+    # Chat is never sent again, so hearing some shows that there is a link.
+    for _ in range(PATIENCE_SECONDS):
+        if eve.events("chat"):
+            break
+        bo.type("say hello")
+        time.sleep(1)
+    bo.type("away")
+
+    same_result([ann, bo, eve])
+    assert eve.turn_hashes == ann.turn_hashes
+    assert not eve.events("chat", text="are you there")
+
+
 def test_a_spectators_code_cannot_take_a_seat(players):
     ann, invite = players.host("Ann", *GAME)
     code = read_invite(invite["watch"])
@@ -53,11 +84,8 @@ def test_a_spectators_code_cannot_take_a_seat(players):
             link.send(Join("Eve", bytes(32), RELEASE, content_digest(bundled_files()), ()))
             link.send(LobbyChat("Eve", "hello"))
             link.send(Watch())
-            with trio.fail_after(PATIENCE_SECONDS):
-                while True:
-                    if frames := [mail.frame for mail in eve.mail if isinstance(mail, Received)]:
-                        return frames[0]
-                    await trio.sleep(0.01)
+            await until(lambda: frames_of(eve))
+            return frames_of(eve)[0]
 
     roster = trio.run(ask_from_the_gallery)
     assert isinstance(roster, Roster) and [seated.name for seated in roster.seated] == ["Ann"]
