@@ -136,8 +136,10 @@ class Console:
             ):
                 return message("hint", f"Hint: {typed(wording(self.situation, action))}. {reason}")
             case Invited(code, watch):
-                codes = (f"Invite: {code}", *[f"To watch: {watch}"] * bool(watch))
-                return Message("notice", codes, routine=codes * isinstance(scene, LobbyScene))
+                codes = (*[f"Invite: {code}"] * (code != watch), *[f"To watch: {watch}"] * bool(watch))
+                # A lobby keeps them in sight, and a spectator has just used one.
+                is_routine = isinstance(scene, LobbyScene) or scene.seat is None
+                return Message("notice", codes, routine=codes * is_routine)
         return None
 
     def _note_answer(self, before: Situation, news: Sequence[News]) -> None:

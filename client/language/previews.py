@@ -124,7 +124,7 @@ def _play(situation: Situation, handles: tuple[int, ...]) -> tuple[str, ...]:
     return (
         f"Gain {mark('gold', nouns.ducati(earned.ducati))}, take {pirates}, "
         f"draw {earned.draws}, sail {nouns.count(earned.steps, 'step')}.",
-        f"Stowed, {goods} would score {gain} more.",
+        f"As Cargo that scores {gain} more: {goods}.",
     )
 
 

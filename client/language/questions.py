@@ -141,6 +141,16 @@ def _ballot_lines(situation: Situation, match: MatchScene) -> list[str]:
     return lines
 
 
+def _after_leaving(situation: Situation) -> str:
+    people = situation.scene.people
+    is_needed = any(people[seat].link == "here" for seat in situation.state.staying_from(0))
+    if is_needed and situation.match and situation.match.is_networked:
+        return (
+            "You are out of the game, but your bots play on from this machine. The others need you to stay."
+        )
+    return f"You are out of the game. Watch it, or {typed('quit')}."
+
+
 def invitations(situation: Situation) -> list[str]:
     """The choices, one line for each verb that would do something."""
     usable = [verb for verb in verbs() if is_open(situation, verb)]
@@ -152,6 +162,8 @@ def invitations(situation: Situation) -> list[str]:
         ]
     if situation.has_ended:
         return [f"{typed('quit')} to leave, or {typed('show')} any part of the table"]
+    if situation.has_begun and situation.scene.seat is not None and situation.me.left:
+        return [_after_leaving(situation)]
     # What ends the turn comes last.
     usable.sort(key=lambda verb: (verb.name == "stow", verb.name == "buy"))
     lines = [line for verb in usable if verb.invitation and (line := verb.invitation(situation))]

@@ -88,6 +88,8 @@ class Screen:
         before, focus = self._console.situation, self._focus
         reply = self._console.update(scene, news)
         now = self._console.situation
+        if before.has_begun and now.has_begun and now.state.turn != before.state.turn:
+            focus.reply = None
         if now.question != before.question or now.has_ended != before.has_ended:
             focus.reply = None
             if (now.question or now.has_ended) and not self.buffer.text and not focus.page:

@@ -125,7 +125,7 @@ def _typing(
     rows = max(1, rows - len(lines))
     words = {word: mark("chosen", word) if word == last else typed(word) for word in options}
     if len(options) <= rows and any(options.values()):
-        return lines + [f"  {words[word]}  {dim(note)}" for word, note in options.items()]
+        return lines + wrap_all((f"  {words[word]}  {dim(note)}" for word, note in options.items()), cells, 6)
     return lines + flow([dim("Tab:"), *words.values()], cells)[: max(2, rows)]
 
 

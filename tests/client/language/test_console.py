@@ -140,6 +140,13 @@ def test_a_spectator_can_look_but_not_move():
         assert console.enter(line).is_refusal
 
 
+def test_a_host_who_has_left_is_asked_to_stay_for_the_bots():
+    table = with_hand("silk", "salt")
+    table.state.players[0].left = 1
+    table.console.update(table.scene(your_move=False, is_networked=True), ())
+    assert "need you to stay" in asked(table.console)
+
+
 def test_the_host_runs_the_lobby():
     console = lobby(arrivals=(Arrival("Carla Rossi", "amber tide"),), can_open_port=True)
     lines = ("add bot", "admit car", "kick bo", "open port", "say  Hello,  All", "start")

@@ -145,6 +145,12 @@ def test_no_line_overflows_all_game_with_five_wide_names(rules):
                 assert max(map(width, every_view(table, columns, rows))) <= columns
 
 
+@pytest.mark.parametrize("line", ["s", "sa", "sail ", "move ", "move nico l", "help ", "x" * 200])
+def test_no_line_overflows_while_typing(line):
+    lines, _ = compose(at_sea("Ionian", question="sail").console, Focus(line), 80, 22)
+    assert max(map(width, lines)) <= 80
+
+
 def test_ascii_has_a_stand_in_for_everything_drawn():
     table = Tabletop(level="steady").play_until(lambda situation: situation.state.turn > 15)
     assert all(in_ascii(bare(line)).isascii() for line in every_view(table, 120, 36))
