@@ -13,18 +13,20 @@ BUDGET_MILLISECONDS = 30
 
 def measure():
     table = Tabletop(names=NAMES, level="steady").play_until(lambda situation: situation.state.turn > 15)
-    times = []
+    times, work = [], []
     with full_screen(table) as terminal:
         while not table.state.over:
             for key in wording(table.situation, table.bots[0].choose(table.view)):
-                drawn, start = terminal.written.tell(), time.perf_counter()
+                drawn, start, used = terminal.written.tell(), time.perf_counter(), time.process_time()
                 terminal.press(key)
                 times.append(1000 * (time.perf_counter() - start))
+                work.append(1000 * (time.process_time() - used))
                 assert terminal.written.tell() > drawn
             terminal.press(ENTER)
     times.sort()
     return [
         Figure(f"median of {len(times)} key presses", median(times), "ms", at_most=BUDGET_MILLISECONDS),
         Figure("95th percentile", times[len(times) * 95 // 100], "ms", at_most=BUDGET_MILLISECONDS),
+        Figure("95th percentile, in CPU time", sorted(work)[len(work) * 95 // 100], "ms"),
         Figure("slowest", times[-1], "ms"),
     ]
