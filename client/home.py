@@ -58,6 +58,7 @@ class MatchSecrets(_Stored, kw_only=True):
     rules: str = ""
     names: tuple[str, ...] = ()
     progress: Progress = "unfinished"
+    has_revealed_seed: bool = False
     winners: tuple[int, ...] = ()
 
     @property

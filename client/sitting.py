@@ -90,6 +90,8 @@ async def sit_down(
                 match, [] if is_spectator else _credentials(home, genesis, kept), journal.append
             )
             await trio.to_thread.run_sync(replica.restore, file.records, abandon_on_cancel=True)
+        if kept.has_revealed_seed and not match.is_finished:
+            raise Failure(f"That match is over, and {path} is an older copy. It cannot be played again.")
         if file.is_torn:
             journal.cut_to(file.sound_bytes)
         replica.is_listening_first = is_return and station is not None
@@ -117,6 +119,7 @@ def _keep_up_to_date(home: Home, match_id: bytes, kept: MatchSecrets, node: Node
     before = replace(kept)
     if node.mesh:
         kept.addresses, kept.reach = node.mesh.roll_call.addresses(), node.mesh.station.reach
+    kept.has_revealed_seed |= node.replica.voter in node.replica.match.seeds
     if node.conclusion and node.conclusion != kept.progress:
         kept.progress = node.conclusion
         kept.winners = tuple(winners(node.replica.match.state)) if node.conclusion == "finished" else ()

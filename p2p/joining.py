@@ -11,8 +11,8 @@ from p2p.link import Link
 from p2p.station import Station
 from protocol.address import Address
 from protocol.errors import Malformed, ProtocolError
-from protocol.genesis import commit, match_id_of, open_genesis
-from protocol.lobby import Reservation, check_phrase, check_proposal, content_digest
+from protocol.genesis import Terms, commit, match_id_of, open_genesis
+from protocol.lobby import Reservation, check_phrase, check_proposal, content_digest, honours
 from protocol.seat import Credentials
 from protocol.text import inert
 from protocol.versions import RELEASE
@@ -45,6 +45,8 @@ class Joining:
         self.roster: Roster | None = None
         self.phrase: str | None = None
         """While the host has yet to admit us."""
+        self.endorsed: bytes | None = None
+        """The id of the last match that we signed for."""
         self._station = station
         self._guest = guest
         self._watcher = watcher
@@ -66,7 +68,7 @@ class Joining:
                 case Received(sender, frame) if sender is link:
                     try:
                         if isinstance(frame, Begin):
-                            open_genesis(frame.genesis)
+                            self._check_beginning(frame)
                             return frame
                         self._receive(link, frame, keep_secrets)
                     except ProtocolError as error:
@@ -84,6 +86,21 @@ class Joining:
         commitment = commit(guest.identity.key, guest.seed)
         return Join(guest.name, commitment, RELEASE, content_digest(bundled_files()), self._station.addresses)
 
+    def _check_terms(self, terms: Terms) -> None:
+        if self.roster and terms != self.roster.terms:
+            raise Malformed("it changed its options after showing them")
+        if self._reservation and terms != self._reservation.terms:
+            raise Malformed("it is not the tournament table in your seating")
+        if self._guest and terms.fixture and not self._reservation:
+            raise Malformed("it is a tournament table, so join it with --seating and your seating file")
+
+    def _check_beginning(self, begin: Begin) -> None:
+        genesis = open_genesis(begin.genesis)
+        if self._guest and self.roster and match_id_of(begin.genesis.body) != self.endorsed:
+            raise Malformed("it is not the one that you signed for in the lobby")
+        if self._reservation and not honours(genesis, self._reservation):
+            raise Malformed("it is not the tournament table in your seating")
+
     def _receive(self, link: Link, frame: Frame, keep_secrets: Callable[[bytes], None]) -> None:
         board, guest = self._station.switchboard, self._guest
         match frame:
@@ -100,8 +117,7 @@ class Joining:
                 if relay := next(relays, self._station.reach.relay):
                     self._station.use_relay(relay)
             case Roster() if board.role != "stranger":
-                if self._reservation and frame.terms != self._reservation.terms:
-                    raise Malformed("it is not the tournament table in your seating")
+                self._check_terms(frame.terms)
                 self.roster = frame
             case LobbyChat(name, text):
                 self._watcher.said(inert(name), inert(text))
@@ -109,4 +125,5 @@ class Joining:
                 check_proposal(body, self.roster, guest, self._reservation)
                 match_id = match_id_of(body)
                 keep_secrets(match_id)
+                self.endorsed = match_id
                 link.send(Endorsement(match_id, guest.identity.sign("genesis", match_id)))

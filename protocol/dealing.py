@@ -23,6 +23,12 @@ class Context(Struct, frozen=True):
     """The hash of the entry before."""
 
 
+class Exposed(Struct, frozen=True):
+    """What `Stage.check` returns for a part that proves a lie. It stands even if its round is voided."""
+
+    seat: int
+
+
 class Stage(Protocol):
     """Neither method changes anything, and either may run in a worker thread."""
 

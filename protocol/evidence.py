@@ -30,7 +30,7 @@ class DoubleSigning(Struct, frozen=True):
 def open_pair(genesis: Genesis, match_id: bytes, pair: Pair) -> DoubleSigning:
     """A pair proves itself, with no need of the ledger."""
     first, second = (open_message(genesis, match_id, signed) for signed in (pair.first, pair.second))
-    if first.seat == second.seat and first != second:
+    if first.seat == second.seat and pair.first.body != pair.second.body:
         if isinstance(first, Move) and isinstance(second, Move) and first.position == second.position:
             return DoubleSigning(first.seat, first.position, "signed two moves", pair)
         if isinstance(first, Vote) and isinstance(second, Vote) and _same_question(first, second):

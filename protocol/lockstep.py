@@ -15,12 +15,13 @@ from engine.game import Input, apply, awaited_seat, dealer_request
 from engine.refusals import Reason, Refusal
 from engine.requests import Leave
 from engine.state import State
-from protocol.dealing import Context, Dealer, Operation, Stage
+from protocol.dealing import Context, Dealer, Exposed, Operation, Stage
 from protocol.encoding import decode
 from protocol.errors import Malformed, ProtocolError
 from protocol.messages import Move
 
 MAX_UNDOS_A_TURN = 30
+_FALSE_CARD = "a statement about a card or a key was proved false"
 
 RoundKind = Literal["decision", "dealer", "checkpoint", "finished"]
 Cause = Literal["resigned", "forfeited", "dropped"]
@@ -80,9 +81,10 @@ class Lockstep:
                 forfeits[seat] = str(offence)
 
         if forfeits or resigning:
+            forfeits |= {each.seat: _FALSE_CARD for each in readings.values() if isinstance(each, Exposed)}
             # Cheats go first, which ranks them below those who resign in the same round.
             self._remove(forfeits, "forfeited", applied)
-            self._remove(dict.fromkeys(resigning, ""), "resigned", applied)
+            self._remove({seat: "" for seat in resigning if seat not in forfeits}, "resigned", applied)
         elif self.kind == "decision":
             self._decide(self.signers[0], readings[self.signers[0]], applied)
         elif self.kind == "dealer":
@@ -143,7 +145,7 @@ class Lockstep:
         if details:
             self.present = tuple(seat for seat in self.present if seat not in details)
             applied.removals += [Removal(seat, cause, applied.position, why) for seat, why in details.items()]
-            self._feed(Leave(tuple(details)), applied)
+            self._feed(Leave(tuple(sorted(details))), applied)
 
     def _run_dealer(self, readings: dict[int, Any] | None, applied: Applied) -> None:
         assert self._operation
@@ -151,8 +153,7 @@ class Lockstep:
             self.stage = next(self._operation) if readings is None else self._operation.send(readings)
         except StopIteration as end:
             if isinstance(end.value, Leave):
-                detail = "the dealer proved a false statement about a card"
-                self._remove(dict.fromkeys(end.value.seats, detail), "forfeited", applied)
+                self._remove(dict.fromkeys(end.value.seats, _FALSE_CARD), "forfeited", applied)
             else:
                 self._feed(end.value, applied)
 

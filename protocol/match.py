@@ -17,7 +17,9 @@ from protocol.open_dealer import OpenDeckDealer
 from protocol.sealed.dealer import SealedDealer
 
 MAX_BALLOTS_A_TURN = 64
-"""How many ballots one player may open between two checkpoints."""
+"""How many ballots one player may open between two checkpoints, or in all once it has left."""
+MAX_DISSENT_BYTES = 1024
+"""Of a move that nobody awaited, kept only because it shows that its signer's state differs."""
 
 Admission = Literal["ignored", "pending", "notable"] | Pair
 """A `pending` move matters only as part of an entry. A `notable` message or a `Pair` must be recorded."""
@@ -132,7 +134,9 @@ class Match:
         if applied.agreed:
             self.agreed, self.last_checkpoint = applied.agreed, page.position
             self.contested = [page] if page in self.contested else []
-            self._ballots_opened, self.dissents, self.testimonies = {}, {}, {}
+            self.dissents, self.testimonies = {}, {}
+            voters = page.ballots.voters(())
+            self._ballots_opened = {seat: n for seat, n in self._ballots_opened.items() if seat not in voters}
         self.claims = {}
         self._open_page(page.entry_hash())
         return applied
@@ -167,8 +171,11 @@ class Match:
         page = self.pages[body.position]
         match body:
             case Move():
-                return body.seat in page.signers or (
+                is_first_dissent = (
                     page is self.page and page.disagrees(body) and body.seat not in self.dissents
+                )
+                return body.seat in page.signers or (
+                    is_first_dissent and len(body.payload) <= MAX_DISSENT_BYTES
                 )
             case Vote():
                 # However old the position: a seat that was dropped since may still be bound there.

@@ -42,7 +42,7 @@ class Move(_Body, frozen=True):
     state_hash: Hash
     kind: Annotated[str, Meta(max_length=16)]
     """One of "action", "undo", "dealer", "checkpoint" and "resign". Any other forfeits."""
-    payload: bytes = b""
+    payload: bytes
 
 
 class Vote(_Body, frozen=True):

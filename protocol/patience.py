@@ -15,7 +15,16 @@ def vote_against_the_silent(replica: Replica, long_offline: set[int]) -> bool:
         return False
     box = page.ballots
     suspects = {*page.silent(), *long_offline} - replica.seats.keys()
-    suspects = set(box.whole_players(suspects))
+    # A player whom its yes holds at an earlier position is not at fault: another owes it an answer.
+    earlier = [old.ballots for old in replica.match.contested if old.entry]
+    held = {
+        seat
+        for old in earlier
+        for ballot in old.live()
+        if ballot not in old.complete()
+        for seat in old.ayes(ballot)
+    }
+    suspects = set(box.whole_players(suspects)) - set(box.whole_players(held - long_offline))
     joinable = [set(ballot.accused) for ballot in box.unanswered(voter) if suspects >= set(ballot.accused)]
     for accused in (*joinable, suspects):
         with suppress(Objection):

@@ -15,9 +15,12 @@ from client.errors import BadInput
 @click.option(
     "--seating", type=click.Path(path_type=Path), metavar="FILE", help="Join only your table of a tournament."
 )
+@click.option("--lost-file", is_flag=True, help="Return to a match whose file is lost, trusting the others.")
 @options.together(options.name, options.save, options.addresses)
 @options.together(options.autoplay, options.pace, options.drop_after, options.display)
-def command(invite: tuple[str, ...], host_name: str | None, seating: Path | None, **shared: Any) -> None:
+def command(
+    invite: tuple[str, ...], host_name: str | None, seating: Path | None, lost_file: bool, **shared: Any
+) -> None:
     """Take a seat. With no INVITE, list the tables on the LAN."""
     from client.online.guest import Table, join_match, typed_invite
     from client.online.lan_tables import choose_lan_table
@@ -52,4 +55,5 @@ def command(invite: tuple[str, ...], host_name: str | None, seating: Path | None
             name=given.name,
             save=given.save,
             reservation=reservation,
+            lost_file=lost_file,
         )

@@ -99,6 +99,18 @@ class _Pledge:
         self._home.keep_secrets(match_id, self._kept)
 
 
+def _check_may_start_afresh(kept: MatchSecrets, *, lost_file: bool) -> None:
+    """With no file a seat cannot tell what it has signed, and a host could have it play a match again."""
+    if kept.has_revealed_seed or kept.progress != "unfinished":
+        raise Failure("That table offers a match that has already ended for you. It cannot be played again.")
+    if kept.file and not lost_file:
+        raise Failure(
+            f"You have played in that match, but its file {kept.file} is gone. If you moved it, use "
+            "`saltledger resume FILE`. If it is lost, add --lost-file, which trusts the other players to "
+            "send back all your moves: any that they withhold you would sign twice."
+        )
+
+
 def join_match(
     front_end: FrontEnd,
     table: Table,
@@ -108,6 +120,7 @@ def join_match(
     name: str | None,
     save: Path | None,
     reservation: Reservation | None = None,
+    lost_file: bool = False,
 ) -> None:
     """For someone who already has a seat in that table's match, this is a way back to it."""
     home, fresh = Home(), new_secrets()
@@ -132,6 +145,7 @@ def join_match(
             with home.seat_lock(match_id):
                 kept.addresses = dict(enumerate(begin.addresses))
                 if not kept.has_file:
+                    _check_may_start_afresh(kept, lost_file=lost_file)
                     found_match(home, begin.genesis, kept, save)
                 await sit_down(
                     session, home, match_id, kept, manner, station, is_return=match_id != pledge.match_id

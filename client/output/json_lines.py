@@ -92,6 +92,8 @@ def _standing_lines(scene: Scene) -> Iterator[Line]:
     yield {"event": "start", "names": names, "seat": scene.seat}
     if scene.your_move:
         yield {"event": "your_move", "position": scene.position}
+    if scene.progress:
+        yield {"event": "shuffling", "done": scene.progress[0], "stages": scene.progress[1]}
     if scene.ballots:
         yield {"event": "ballots", "position": scene.position, "open": msgspec.to_builtins(scene.ballots)}
     if scene.is_networked:
@@ -184,5 +186,6 @@ class JsonFrontEnd:
 
         assert self._scene
         self._console = Console()
-        self._console.update(self._scene, [])
+        for command in self._console.update(self._scene, []).commands:
+            self._send(command)
         return self._console

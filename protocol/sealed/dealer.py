@@ -113,7 +113,7 @@ class SealedDealer:
         parcels = {transfer: given[transfer.giver][transfer] for transfer in transfers}
         goods = {face: self._content.cards[number].good for face, number in self._numbers.items()}
         verdicts = yield ReceiptStage(keys, parcels, goods)
-        if liars := {seat for seat in verdicts.values() if seat is not None}:
+        if liars := {verdict.seat for verdict in verdicts.values() if verdict}:
             return Leave(tuple(sorted(liars)))
         for transfer, card in parcels.items():
             self._held[transfer.receiver][transfer.handle] = card

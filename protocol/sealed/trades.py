@@ -6,7 +6,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from engine.requests import Transfer
-from protocol.dealing import Context
+from protocol.dealing import Context, Exposed
 from protocol.errors import BadContribution
 from protocol.sealed.elgamal import SealedCard, SealedCards, flatten, pair_up
 from protocol.sealed.group import (
@@ -106,7 +106,7 @@ class ReceiptStage(Struct, frozen=True):
                 return index.to_bytes(_INDEX_BYTES, "big") + share
         return RECEIPT
 
-    def check(self, seat: int, payload: bytes, context: Context) -> int | None:
+    def check(self, seat: int, payload: bytes, context: Context) -> Exposed | None:
         """The seat that an opened card shows to have lied, or None for a receipt."""
         if payload == RECEIPT:
             return None
@@ -116,4 +116,5 @@ class ReceiptStage(Struct, frozen=True):
         transfer = transfers[index]
         card = self.parcels[transfer]
         shares = read_shares(Origin.of(seat, context), self.keys[seat], (card.lock,), payload[_INDEX_BYTES:])
-        return seat if self.goods[card.without(shares).body] == transfer.good else transfer.giver
+        was_named_truly = self.goods[card.without(shares).body] == transfer.good
+        return Exposed(seat if was_named_truly else transfer.giver)

@@ -1,5 +1,6 @@
 """Resignations, ballots, claims and the halt, clause by clause."""
 
+import msgpack
 import pytest
 
 from engine.actions import Buy
@@ -9,7 +10,8 @@ from protocol.errors import Malformed
 from protocol.evidence import Pair
 from protocol.match import MAX_BALLOTS_A_TURN
 from protocol.match_file import EntryRecord, pack_records
-from protocol.messages import Vote, sign
+from protocol.messages import Signed, Vote, sign
+from protocol.patience import vote_against_the_silent
 from protocol.replica import Objection
 from tests.protocol.tables import Peer, Table, short_content
 
@@ -133,6 +135,19 @@ def test_an_open_yes_holds_a_player_back_until_another_says_no():
     assert bound.match.page.previous == free.match.page.previous
 
 
+def test_nobody_votes_unasked_against_a_player_whom_a_withheld_answer_holds_back():
+    table, slow, (bound, _) = waiting_for_a_silent_seat(3)
+    table.peers[bound].replica.vote_to_drop({slow})
+    yes = table.peers[bound].work()
+    table.offline = {bound}
+    table.play()
+    table.peers[slow].hear(*yes)
+    replica = table.peers[slow].replica
+    assert replica.match.page.silent() == (bound,)
+    assert not vote_against_the_silent(replica, set())
+    assert vote_against_the_silent(replica, {bound})
+
+
 def test_the_accused_has_no_say():
     table, silent, (a, b) = waiting_for_a_silent_seat(3)
     drop(table, [a], [silent])
@@ -247,6 +262,12 @@ class TestSigningTwice:
             verdict = peer.verdict()
             assert (verdict.status, verdict.cheats, verdict.winners) == ("halted", (cheat,), ())
             assert not peer.replica.may_sign
+
+    def test_a_move_has_one_spelling(self):
+        table, cheat, (a, _) = waiting_for_a_silent_seat(3)
+        short = msgpack.packb(msgpack.unpackb(table.forge(cheat, "resign").body)[:-1])
+        with pytest.raises(Malformed):
+            table.peers[a].hear(Signed(short, table.credentials[cheat].identity.sign("message", short)))
 
     def test_both_answers_to_a_ballot_halt(self):
         table, silent, (cheat, a, _) = waiting_for_a_silent_seat(4)

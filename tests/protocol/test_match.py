@@ -170,12 +170,12 @@ def test_a_desync_pauses_the_match_and_names_the_turn_the_seat_and_the_fact():
 def test_a_seat_cannot_fill_the_others_files_with_dissent():
     table, active = at_first_decision()
     pest, witness = (active + 1) % 3, table.peers[(active + 2) % 3]
-    for _ in range(3):
-        witness.hear(table.forge(pest, "action", bytes(100_000), state_hash=bytes(32)))
+    for size in (100_000, 1000, 1000):
+        witness.hear(table.forge(pest, "action", bytes(size), state_hash=bytes(32)))
         table.peers[active].replica.act(active, Buy("deck"))
         table.settle()
     assert witness.match.state.purchases == 3
-    assert len(witness.disk) < len(table.peers[active].disk) + 150_000
+    assert witness.disk.count(bytes(1000)) == 1
 
 
 class TestUndo:

@@ -67,7 +67,7 @@ class Checker:
                 raise Violation(f"the file of seat {machine.runner} is not what it played: {verdict.reason}")
             if not set(verdict.cheats) <= self._world.cheating_seats:
                 raise Violation(f"an honest seat is named as a cheat: {verdict.incidents}")
-        playing = [machine for machine in honest if machine.is_playing]
+        playing = [machine for machine in honest if machine.is_playing and not self._is_stranded(machine)]
         if not playing:
             return "no honest player stayed"
         matches = [machine.replica.match for machine in playing]
@@ -86,6 +86,17 @@ class Checker:
         if not self._lacks_a_majority(playing):
             raise Violation(f"the match stalled at positions {[match.page.position for match in matches]}")
         return "waiting for a majority"
+
+    def _is_stranded(self, machine):
+        """The stated limit: a seat that was dropped cannot learn it while bound to voters who are gone."""
+        machines, box = self._world.machines, machine.replica.match.page.ballots
+        matches = [other.replica.match for other in machines.values() if other.replica]
+        if not (bound := box.binding(machine.runner)) or all(
+            machine.runner not in m.removals for m in matches
+        ):
+            return False
+        owed = [machines[voter] for voter in box.voters(bound.accused) - box.ayes(bound)]
+        return all(voter.is_silent or voter.replica.is_voted_out for voter in owed)
 
     def _is_forked(self, matches):
         """After the last move a checkpoint may be completed by some and replaced by a drop by others."""

@@ -283,3 +283,16 @@ def test_an_unfinished_file_a_desync_report_and_a_spectators_stream_hold_no_secr
     assert match.pages[-2].entry[0].signed.body in stream
     assert not any(secret in public for secret in (*seeds, *keys, *faces))
     assert not any(any(frame.known) for frame in replay(read_match_file(bytes(table.peers[0].disk))).frames)
+
+
+def test_a_liar_is_named_though_it_resigns_as_the_receipts_come_in():
+    one = OneMatch()
+    state = one.play(until=lambda: is_trading(one)).match.state
+    liar, partner = state.staying_from(state.active)[:2]
+    given, wanted = state.player.hand[0], state.players[partner].hand[0]
+    false_good = next(good for good in state.content.goods if good != one.view(liar).card(given).good)
+    one.act(liar, Offer(partner, ((given, false_good),), (one.view(partner).card(wanted).good,)))
+    one.act(partner, Accept((wanted,)))
+    one.round()
+    one.round(one.seats[liar].move("resign"))
+    assert judge(one.match).cheats == (liar,)

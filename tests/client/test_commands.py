@@ -1,0 +1,111 @@
+"""`play`, `verify`, `matches` and `whoami`, as a script would use them."""
+
+import json
+import re
+import stat
+import sys
+from base64 import b64decode
+
+import pytest
+from click.testing import CliRunner
+
+from client.main import COMMANDS, load_command, saltledger
+from protocol.versions import RELEASE
+from tests.processes import json_lines, run
+
+GAME = ("--rules", "merchant", "--players", 2, "--seed", 5)
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    home = tmp_path_factory.mktemp("played")
+    lines = json_lines(run("play", *GAME, "--name", "Ольга", "--autoplay", "steady", "--json", home=home))
+    return home, lines
+
+
+def test_play_gives_the_same_game_as_simulate(played):
+    result = played[1][-1]
+    (game,) = (
+        line for line in json_lines(run("simulate", "--games", 1, *GAME, "--json")) if line["event"] == "game"
+    )
+    assert result["event"] == "result"
+    assert all(result[field] == game[field] for field in ("hash", "scores", "winners"))
+    assert [line["turn"] for line in played[1] if line["event"] == "turn"] == list(
+        range(1, game["turns"] + 1)
+    )
+
+
+def test_matches_and_whoami_remember(played):
+    home, lines = played
+    (saved,) = json_lines(run("matches", "--json", home=home))
+    assert (saved["file"], saved["status"], saved["names"][0]) == (lines[-1]["file"], "finished", "Ольга")
+    (me,) = json_lines(run("whoami", "--json", home=home))
+    assert (me["name"], me["key"]) == (
+        "Ольга",
+        json_lines(run("verify", "--json", saved["file"]))[0]["keys"][0],
+    )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="file modes are POSIX")
+def test_secrets_are_private_and_not_in_the_match_file(played):
+    home, lines = played
+    match_file = (home / lines[-1]["file"]).read_bytes()
+    for path, field in (
+        (home / "identity.json", "secret"),
+        (next(home.glob("secrets/*.json")), "match_secret"),
+    ):
+        secret = json.loads(path.read_text())[field]
+        assert stat.S_IMODE(path.stat().st_mode) == 0o600
+        assert b64decode(secret) not in match_file
+
+
+def test_verify_gives_a_line_for_each_file_and_the_worst_status(played, tmp_path):
+    whole = played[0] / played[1][-1]["file"]
+    data = whole.read_bytes()
+    (tmp_path / "cut").write_bytes(data[:-1])
+    (tmp_path / "changed").write_bytes(data[:-2000] + bytes([data[-2000] ^ 1]) + data[-1999:])
+    for names, statuses, exit_status in (
+        (["cut"], ["unfinished"], 3),
+        (["cut", "missing"], ["unfinished", "invalid"], 2),
+        (["changed", "cut"], ["invalid", "unfinished"], 1),
+    ):
+        done = run("verify", "--json", whole, *names, cwd=tmp_path)
+        assert (done.returncode, [line["status"] for line in json_lines(done)]) == (
+            exit_status,
+            ["finished", *statuses],
+        )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("play", "--players", 6), "not in the range"),
+        (("play", "--bots", "wizard"), "is no bot"),
+        (("play", "--pace", "nan"), "not a number of seconds"),
+        (("play", "--name", "a\x1b[2J"), "control characters"),
+        (("host", "--players", 2, "--fill", 2, "--listen", "127.0.0.1:0"), "Lower --fill"),
+        (("host", "--deck", "sealed", "--seed", 1, "--listen", "127.0.0.1:0"), "no seed"),
+        (("host", "--listen", "127.0.0.1"), "not HOST:PORT"),
+        (("join", "hello"), "not an invite"),
+        (("resume",), "no unfinished match"),
+        (("resume", "nothing.salt"), "Cannot read nothing.salt"),
+    ],
+)
+def test_wrong_usage_names_its_cause(arguments, cause):
+    done = CliRunner().invoke(saltledger, list(map(str, arguments)))
+    assert (done.exit_code, cause in done.stderr) == (2, True), done.output
+
+
+@pytest.mark.parametrize(
+    ("stored", "cause"), [("{", "is damaged"), ('{"format": 2, "release": "4.0"}', f"'4.0'.*{RELEASE}")]
+)
+def test_an_identity_that_cannot_be_read_is_reported_and_never_replaced(private_home, stored, cause):
+    private_home.mkdir()
+    (private_home / "identity.json").write_text(stored)
+    done = CliRunner().invoke(saltledger, ["whoami"])
+    assert (done.exit_code, (private_home / "identity.json").read_text()) == (2, stored)
+    assert re.search(cause, done.stderr)
+
+
+def test_every_listed_command_loads():
+    assert all(load_command(name).help for name in COMMANDS)
