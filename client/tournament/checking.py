@@ -3,7 +3,8 @@
 import os
 import signal
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
 from hashlib import sha256
 from multiprocessing import get_context
 from pathlib import Path
@@ -78,13 +79,26 @@ def _check_each(paths: Sequence[Path]) -> Iterator[Checked | BadInput]:
     if workers < 2:
         yield from map(_check, paths)
         return
-    # Forking is unsafe beside the progress bar's thread. Ctrl-C is left to this process to report.
-    ignore_interrupts = (signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, ignore_interrupts)
+    # Forking is unsafe beside the progress bar's thread.
+    pool = ProcessPoolExecutor(workers, get_context("spawn"))
     try:
-        yield from pool.map(_check, paths)
+        with _deaf_to_interrupts():
+            results = pool.map(_check, paths)
+        yield from results
+    except BrokenExecutor as error:
+        raise BadInput("Verifying was cut short, perhaps for lack of memory. Try again.") from error
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Workers that start in here stay deaf, so Ctrl-C draws no traceback from them."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _check(path: Path) -> Checked | BadInput:

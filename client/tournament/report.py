@@ -43,7 +43,7 @@ def terms_of(tournament: Tournament) -> str:
     charter = tournament.charter
     return (
         f"{counted(len(charter.roster), 'player')}, {counted(charter.rounds, 'round')} of {charter.rules}, "
-        f"sealed deck, {'with' if charter.allows_assistance else 'no'} hints or bots."
+        f"sealed deck, {'hints and autoplay allowed' if charter.allows_assistance else 'no hints or bots'}."
     )
 
 
