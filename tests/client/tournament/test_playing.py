@@ -64,7 +64,8 @@ def test_only_the_seatings_keys_sit_and_they_get_no_help(cup, players):
 
     assert "only the keys in its seating" in refusal("Nell")
     assert "only the keys in its seating" in refusal(second["names"][0], "--seating", second["seating"])
-    assert "--autoplay" in refusal(first["names"][0], "--autoplay", "steady")
+    assert "--seating" in refusal(first["names"][0])
+    assert "--autoplay" in refusal(first["names"][0], "--seating", first["seating"], "--autoplay", "steady")
     host.type("add bot")
     host.wait_for("warning", lambda line: "No bots" in line["text"])
 
