@@ -58,7 +58,8 @@ class Lockstep:
         self._turn_to_agree: int | None = None
         self._undoable: list[State] = []
         self._undos = 0
-        self._open_next_round(Applied(0, state))
+        self.opening = self._open_next_round(Applied(0, state))
+        """All of set-up, if a seed in genesis lets it happen before the first entry."""
 
     def undo_obstacle(self) -> Refusal | None:
         if not self._undoable:

@@ -129,6 +129,8 @@ def _payloads(data: bytes) -> Iterator[tuple[bytes, int]]:
 
 def replay_records(match: Match, records: Iterable[Written]) -> Iterator[Applied]:
     """Check each record and feed it to a new match, yielding after every entry."""
+    if match.lockstep.opening.events:
+        yield match.lockstep.opening
     seeds = []
     for record in records:
         try:
