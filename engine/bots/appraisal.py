@@ -1,5 +1,7 @@
 """How a seat stands as its turn ends: the points that it has, and a forecast of those to come."""
 
+from math import sqrt
+
 from engine.bots.outlook import CARDS_A_TURN, Outlook, clamped
 from engine.bots.signs import Signs, card_signs, ship_signs
 from engine.bots.weights import WEIGHTS
@@ -7,8 +9,11 @@ from engine.state import State
 from engine.view import View
 
 RANKINGS = ("markers", "prestige")
-SWING = 1.3
-"""By how many markers, or how much Prestige, a lead may change in a turn."""
+MARKERS_A_TURN = 0.5
+PRESTIGE_A_TURN = 0.08
+"""For each player at the table, since most of it comes from their trades."""
+SWING = 2.2
+"""How far a lead may wander, for the square root of what each side has still to gain."""
 
 
 def sure_points(state: State, seat: int) -> int:
@@ -28,20 +33,20 @@ def points(outlook: Outlook) -> float:
     if state.venice_window:
         cards = len(state.deck) - sum(state.venice_window) / 2
         to_ranking = max(0.3, cards / (CARDS_A_TURN * (len(rivals) + 1)))
+    markers_due, prestige_due = MARKERS_A_TURN * turns, PRESTIGE_A_TURN * (len(rivals) + 1) * to_ranking
     return (
         sure_points(state, seat)
-        + _likely_prize(prizes, len(me.markers), [len(rival.markers) for rival in rivals], turns)
-        + _likely_prize(prizes, me.prestige, [rival.prestige for rival in rivals], to_ranking)
+        + _likely_prize(prizes, len(me.markers), [len(rival.markers) for rival in rivals], markers_due)
+        + _likely_prize(prizes, me.prestige, [rival.prestige for rival in rivals], prestige_due)
     )
 
 
-def _likely_prize(prizes: tuple[int, ...], mine: int, theirs: list[int], turns: float) -> float:
-    """With no turns left, it is just what T13 pays."""
-    tie = 0.5 / (1 + turns)
-    ahead = sum([clamped(0.5 + (count - mine - tie) / (1 + SWING * turns)) for count in theirs])
+def _likely_prize(prizes: tuple[int, ...], mine: int, theirs: list[int], due: float) -> float:
+    """Each player may expect to gain `due` more. With none due, it is just what T13 pays."""
+    ahead = sum([clamped(0.5 + (count - mine - 0.5) / (1 + SWING * sqrt(due))) for count in theirs])
     place, part = int(ahead), ahead % 1
     higher, lower = (*prizes[place : place + 2], 0, 0)[:2]
-    return (higher * (1 - part) + lower * part) * clamped(mine + turns / 5)
+    return (higher * (1 - part) + lower * part) * clamped(mine + due / (1 + due / 2))
 
 
 def weighed(signs: Signs) -> float:

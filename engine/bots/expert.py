@@ -9,13 +9,15 @@ from engine.game import question
 from engine.seed_stream import SeedStream
 from engine.view import View
 
-PLAYOUTS = 24
+PLAYOUTS = 30
 CARD_PLAYOUTS = 3
 """A playout about cards is short and its draws are noisy, so it gets this many times the budget."""
 OPENERS = 6
 CLOSERS = 10
 HOPELESS_OPENER = -3.0
 HOPELESS_CLOSER = -7.0
+VAST_HAND = 16
+"""Only gifts make a larger hand, and every playout would have to discard it card by card."""
 
 
 class ExpertBot:
@@ -30,7 +32,7 @@ class ExpertBot:
         """
         ranked = best_first(steady.options(view))
         # On a rival's turn there is nothing of ours to play out, and steady judges a trade from both sides.
-        if len(ranked) == 1 or view.seat != view.state.active:
+        if len(ranked) == 1 or view.seat != view.state.active or len(view.me.hand) > VAST_HAND:
             return ranked[0].action
         budget = self._playouts * (CARD_PLAYOUTS if question(view.state) in CARD_QUESTIONS else 1)
         closers = _distinct([o for o in ranked if _closes(o.action) and o.gain > HOPELESS_CLOSER])

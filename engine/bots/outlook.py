@@ -1,6 +1,6 @@
 """How much game is left for a seat, and what the small change of the game is worth to it.
 
-Every worth in this package is in Ducati at the final count. The weights come from bots' games.
+Every worth in this package is in Ducati at the final count. Steady's weights were set by hand.
 """
 
 from math import sqrt
@@ -47,7 +47,10 @@ def clamped(value: float) -> float:
 
 
 class Outlook:
-    """`turns` counts the seat's turns after the one under way, and `again` is the chance of any."""
+    """`turns` counts the seat's turns after the one under way, and `again` is the chance of any.
+
+    Unless `turns` is given, both are judged from the deck.
+    """
 
     def __init__(self, state: State, seat: int, turns: float | None = None) -> None:
         self.state, self.content, self.seat = state, state.content, seat
