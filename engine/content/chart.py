@@ -80,7 +80,8 @@ class Chart:
 
 
 def repeats_route(walk: Path) -> bool:
-    return any(_has_used(walk[:step], walk[step]) for step in range(2, len(walk)))
+    revisits = len(set(walk)) < len(walk)
+    return revisits and any(_has_used(walk[:step], walk[step]) for step in range(2, len(walk)))
 
 
 def _has_used(walk: Path, onward: str) -> bool:

@@ -37,6 +37,8 @@ def has_trait(content: Content, board: ShipBoard, member: CrewMember, trait: Tra
     """By its own card, or by the watch space that it stands on."""
     if trait in content.sailors[member.name].traits:
         return True
+    if member.post == BELOW or member.post in NODES:
+        return False
     space = spaces(content, board.slots).get(member.post)
     return space is not None and space.watch == trait
 

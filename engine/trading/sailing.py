@@ -13,6 +13,9 @@ from engine.steps import Automatic, Decision, Question, Steps
 from engine.trading.markers import Arrive
 from engine.view import View
 
+_Arrival = tuple[Path, Direction | None]
+"""Where a sailing ends, and its heading there."""
+
 
 def exact_length(state: State) -> tuple[int, ...]:
     return (state.steps_to_sail,)
@@ -21,11 +24,19 @@ def exact_length(state: State) -> tuple[int, ...]:
 @lru_cache(maxsize=4096)
 def sailings(chart: Chart, start: str, lengths: tuple[int, ...]) -> tuple[Sail, ...]:
     """One path for each destination and heading, of the earliest length that has one."""
-    found: dict[tuple[Path, Direction | None], Sail] = {}
+    found: dict[_Arrival, Sail] = {}
     for length in lengths:
-        for path in chart.paths(start, length):
-            found.setdefault((path[-1:], chart.heading_after(start, path)), Sail(path))
+        for arrival, sail in _arrivals(chart, start, length).items():
+            found.setdefault(arrival, sail)
     return tuple(found.values())
+
+
+@lru_cache(maxsize=1024)
+def _arrivals(chart: Chart, start: str, length: int) -> dict[_Arrival, Sail]:
+    found: dict[_Arrival, Sail] = {}
+    for path in chart.paths(start, length):
+        found.setdefault((path[-1:], chart.heading_after(start, path)), Sail(path))
+    return found
 
 
 class SetSail(Automatic, frozen=True):
