@@ -22,7 +22,12 @@ _ADVICE = "Forward a port by hand and give --advertise, or use --relay."
 
 class PortMapping:
     def __init__(self, bound: Address) -> None:
-        import miniupnpc
+        try:
+            import miniupnpc
+        except ImportError:
+            raise NetworkTrouble(
+                f"Opening a port needs one more package: pip install miniupnpc. {_ADVICE}"
+            ) from None
 
         self._router = miniupnpc.UPnP()
         self._router.discoverdelay = DISCOVERY_MILLISECONDS

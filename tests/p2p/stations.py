@@ -2,7 +2,9 @@
 
 from contextlib import asynccontextmanager
 
-from p2p.inbox import Inbox
+import trio
+
+from p2p.inbox import Inbox, Received
 from p2p.reach import Reach
 from p2p.station import open_station
 from protocol.address import Address
@@ -36,3 +38,13 @@ async def station(who, role="player", secret=SECRET):
 async def connect(dialer, invite):
     link, _ = await dialer.switchboard.connect(invite.addresses, invite.pin)
     return link
+
+
+async def until(condition):
+    with trio.fail_after(30):
+        while not condition():  # noqa: ASYNC110
+            await trio.sleep(0.01)
+
+
+def frames_of(opened):
+    return [mail.frame for mail in opened.mail if isinstance(mail, Received)]

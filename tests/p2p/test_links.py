@@ -11,24 +11,14 @@ from p2p import handshake
 from p2p.dialing import Unreachable, dial
 from p2p.errors import Rejected
 from p2p.framing import FrameReader, framed
-from p2p.inbox import Received, Unlinked
+from p2p.inbox import Unlinked
 from p2p.link import MAX_QUEUED_BYTES
 from p2p.switchboard import MAX_HANDSHAKES
 from protocol.invite import spectator_secret
 from protocol.messages import Signed
 from protocol.versions import RELEASE
 from protocol.wire import Challenge, Gossip, Greeting, LobbyChat, Proof, Welcome
-from tests.p2p.stations import SECRET, connect, identity, station
-
-
-async def until(condition):
-    with trio.fail_after(30):
-        while not condition():  # noqa: ASYNC110
-            await trio.sleep(0.01)
-
-
-def frames_of(opened):
-    return [mail.frame for mail in opened.mail if isinstance(mail, Received)]
+from tests.p2p.stations import SECRET, connect, frames_of, identity, station, until
 
 
 async def test_a_link_carries_frames_between_proven_keys_up_to_its_goodbye():

@@ -1,6 +1,5 @@
 """Links through the stock relay, on loopback."""
 
-import socket
 import sys
 
 import pytest
@@ -16,13 +15,12 @@ from protocol.invite import spectator_secret
 from tests.p2p.stations import SECRET, station
 from tests.processes import Players, run
 
-pytest.importorskip("wormhole_transit_relay", reason="needs the relay extra")
-
 SPECTATOR_SECRET = spectator_secret(SECRET)
 
 
 @pytest.fixture(scope="module")
 def relay(tmp_path_factory):
+    pytest.importorskip("wormhole_transit_relay", reason="needs the relay extra")
     players = Players(tmp_path_factory.mktemp("relay"))
     [address] = players.start("relay", "relay", "--listen", "127.0.0.1:0").wait_for("relay")["addresses"]
     yield parse_address(address, is_relay=True)
@@ -35,6 +33,7 @@ async def come_through(relay, host, name, role="player", secret=SECRET):
         assert link.key == host.switchboard.identity.key
 
 
+@pytest.mark.long
 async def test_a_crowd_that_comes_at_once_all_get_through(relay):
     async with station("Ann") as ann:
         ann.use_relay(relay)
@@ -45,6 +44,7 @@ async def test_a_crowd_that_comes_at_once_all_get_through(relay):
                 nursery.start_soon(come_through, relay, ann, f"fan {number}", "spectator", SPECTATOR_SECRET)
 
 
+@pytest.mark.long
 async def test_a_listener_is_still_there_after_renewing_its_socket(relay, monkeypatch):
     monkeypatch.setattr(switchboard, "RELAY_RENEWAL_SECONDS", 0.2)
     async with station("Bo") as bo:
@@ -53,6 +53,7 @@ async def test_a_listener_is_still_there_after_renewing_its_socket(relay, monkey
         await come_through(relay, bo, "guest")
 
 
+@pytest.mark.long
 async def test_a_spectator_cannot_take_the_listeners_place_for_players(relay, monkeypatch):
     monkeypatch.setattr(dialing, "DIAL_SECONDS", 1.5)
     async with station("Cy") as absent, trio.open_nursery() as nursery:
@@ -71,9 +72,9 @@ async def test_a_spectator_cannot_take_the_listeners_place_for_players(relay, mo
         nursery.cancel_scope.cancel()
 
 
-def test_a_port_in_use_is_explained():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        done = run("relay", "--listen", f"127.0.0.1:{taken.getsockname()[1]}")
+@pytest.mark.long
+def test_a_port_in_use_is_explained(relay):
+    done = run("relay", "--listen", f"{relay.host}:{relay.port}")
     assert done.returncode == 1
     assert "that port is in use" in done.stderr
 

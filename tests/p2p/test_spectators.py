@@ -13,8 +13,7 @@ from protocol.invite import read_invite
 from protocol.lobby import content_digest
 from protocol.versions import RELEASE
 from protocol.wire import Join, LobbyChat, Roster, Watch
-from tests.p2p.stations import connect, station
-from tests.p2p.test_links import frames_of, until
+from tests.p2p.stations import connect, frames_of, station, until
 from tests.processes import PATIENCE_SECONDS, json_lines, run, same_result
 
 GAME = ("--players", 2, "--rules", "merchant")

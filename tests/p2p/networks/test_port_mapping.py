@@ -14,6 +14,11 @@ from tests.processes import ROOT
 pytestmark = pytest.mark.namespaces
 
 
+@pytest.fixture(autouse=True)
+def upnp_client():
+    pytest.importorskip("miniupnpc")
+
+
 def start_gateway(home, *options, outside=None):
     gateway = home.router.start_module("tests.p2p.networks.gateway", outside or home.outside, *options)
     assert gateway.stdout.readline() == "ready\n"

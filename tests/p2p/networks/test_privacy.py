@@ -59,6 +59,7 @@ def test_offline_and_loopback_play_contact_nobody(rig, friends):
 
 
 def test_the_options_contact_what_they_name_and_no_more(rig, friends):
+    pytest.importorskip("miniupnpc")
     machine, server = watched_machine(rig.home()), rig.server()
     advertised = f"{rig.server().address}:5000"
     friends.host(
