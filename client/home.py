@@ -13,6 +13,7 @@ from typing import Literal, TypeVar
 import msgspec
 import platformdirs
 from msgspec import Struct
+from msgspec.structs import replace
 
 from client.errors import BadInput, Failure
 from p2p.errors import cause_of
@@ -117,6 +118,9 @@ class Home:
         return self.folder / "matches" / f"{datetime.now():%Y-%m-%d-%H%M}-{rules}-{secrets.token_hex(3)}.salt"
 
     def keep_secrets(self, match_id: bytes, kept: MatchSecrets) -> None:
+        # A file inside the data folder is stored by its relative path, so that the folder can be moved.
+        if Path(kept.file).is_relative_to(self.folder):
+            kept = replace(kept, file=Path(kept.file).relative_to(self.folder).as_posix())
         write_durably(self._secrets_path(match_id), msgspec.json.encode(kept), PRIVATE)
 
     def forget_secrets(self, match_id: bytes) -> None:
@@ -124,7 +128,7 @@ class Home:
 
     def secrets_of(self, match_id: bytes) -> MatchSecrets | None:
         path = self._secrets_path(match_id)
-        return _read(path, MatchSecrets, SECRETS_FORMAT) if path.exists() else None
+        return self._read_secrets(path) if path.exists() else None
 
     def saved_matches(self) -> list[tuple[datetime, MatchSecrets]]:
         """Those whose files are still there, with when each was last played, the latest first."""
@@ -132,7 +136,7 @@ class Home:
         for path in self.folder.glob("secrets/*.json"):
             # One damaged record must not hide the rest. Resuming its file by name says what is wrong.
             with suppress(OSError, BadInput):
-                kept = _read(path, MatchSecrets, SECRETS_FORMAT)
+                kept = self._read_secrets(path)
                 if kept.file:
                     found.append((datetime.fromtimestamp(Path(kept.file).stat().st_mtime), kept))
         return sorted(found, key=lambda entry: entry[0], reverse=True)
@@ -156,6 +160,10 @@ class Home:
             yield
         finally:
             lock.release()
+
+    def _read_secrets(self, path: Path) -> MatchSecrets:
+        kept = _read(path, MatchSecrets, SECRETS_FORMAT)
+        return replace(kept, file=str(self.folder / kept.file)) if kept.file else kept
 
     def _secrets_path(self, match_id: bytes) -> Path:
         return self.folder / "secrets" / f"{match_id.hex()}.json"

@@ -73,11 +73,15 @@ def pack_opening(genesis: SignedGenesis) -> bytes:
 
 
 def pack_tidily(match: Match, entries: int) -> bytes:
-    """The first `entries` entries and the evidence, without what was only pending.
+    """The first `entries` entries and the evidence, without the moves that were only pending.
 
-    The last entry goes last, after the evidence and the seeds, so that any cut takes it away.
+    Votes stay, or a seat that forgot its yes could be led to say no. The last entry goes last, after the
+    evidence and the seeds, so that any cut takes it away.
     """
-    closed = [entry_record(page.entry) for page in match.pages[:entries]]
+    closed: list[Written] = []
+    for page in match.pages[:entries]:
+        entry = entry_record(page.entry)
+        closed += [*(Note(vote) for vote in page.votes() if vote not in entry.messages), entry]
     pairs = [found.pair for _, found in sorted(match.double_signings.items())]
     seeds = [Note(message.signed) for _, message in sorted(match.seeds.items())]
     return pack_opening(match.signed_genesis) + pack_records([*closed[:-1], *pairs, *seeds, *closed[-1:]])

@@ -9,7 +9,7 @@ from protocol.encoding import encode
 from protocol.errors import Malformed
 from protocol.evidence import Pair
 from protocol.match import MAX_BALLOTS_A_TURN
-from protocol.match_file import EntryRecord, pack_records
+from protocol.match_file import EntryRecord, pack_records, pack_tidily
 from protocol.messages import Signed, Vote, sign
 from protocol.patience import vote_against_the_silent
 from protocol.replica import Objection
@@ -119,6 +119,18 @@ def test_one_no_ends_a_ballot_and_the_next_try_is_a_new_attempt():
     assert not table.match.page.ballots.live()
     drop(table, [b, a], [silent])
     assert table.match.pages[0].entry[0].body.attempt == 1
+
+
+def test_a_finished_file_remembers_its_votes_so_that_none_is_answered_again():
+    table, silent, (a, b, c) = waiting_for_a_silent_seat(4)
+    opening_yes = vote(table, a, [silent])
+    drop(table, [a, b], [silent])
+    table.peers[c].replica.vote_to_keep({silent})
+    table.reconnect(silent)
+    peer = table.play().peers[b]
+    peer.disk[:] = pack_tidily(peer.match, peer.match.page.position)
+    peer.restart()
+    assert peer.hear(opening_yes) == []
 
 
 def test_an_open_yes_holds_a_player_back_until_another_says_no():
