@@ -7,8 +7,7 @@ from protocol.replica import Replica
 
 Conclusion = Literal["finished", "dropped", "left", "halted"]
 
-PLAYER_WAIT_SECONDS = 10.0
-SPECTATOR_WAIT_SECONDS = 2.5
+LONGEST_WAIT_SECONDS = 10.0
 HALT_WAIT_SECONDS = 3.0
 """Time for the evidence to spread, and for a checkpoint already on its way to lift the halt."""
 
@@ -27,7 +26,7 @@ def prospect(replica: Replica) -> Conclusion | None:
 
 def may_conclude(conclusion: Conclusion, replica: Replica, mesh: Mesh | None, waited: float) -> bool:
     match = replica.match
-    if mesh is None or conclusion == "dropped" or waited >= PLAYER_WAIT_SECONDS:
+    if mesh is None or conclusion == "dropped" or waited >= LONGEST_WAIT_SECONDS:
         return True
     if conclusion == "halted":
         return waited >= HALT_WAIT_SECONDS
@@ -36,5 +35,5 @@ def may_conclude(conclusion: Conclusion, replica: Replica, mesh: Mesh | None, wa
         departure = max(match.removals[seat].position for seat in replica.seats)
         return not match.state.over and all(position > departure for position in positions)
     players_have_it = not replica.seats or all(position >= match.page.position for position in positions)
-    spectators_have_it = waited >= SPECTATOR_WAIT_SECONDS or not mesh.spectators_are_behind()
-    return players_have_it and spectators_have_it and not match.seeds_owed
+
+    return players_have_it and not match.seeds_owed and not mesh.spectators_are_catching_up()

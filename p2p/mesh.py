@@ -22,13 +22,19 @@ from protocol.wire import Astray, Begin, Gossip, LinkRole, as_gossip
 CATCH_UP_RATE = (10, 2.0)
 """How often one link may have a difference worked out and sent: a burst, and then a second."""
 BUSY_BYTES = 64 * 1024
+STUCK_SECONDS = 3 * HEARTBEAT_SECONDS
 
 
 class _Neighbour(Struct):
     standing: Standing | None = None
     """The last that it sent."""
+    advanced_at: float = field(default_factory=trio.current_time)
     told_position: int = -1
     allowance: TokenBucket = field(default_factory=lambda: TokenBucket(*CATCH_UP_RATE))
+
+    @property
+    def position(self) -> int:
+        return self.standing.position if self.standing else 0
 
 
 class Mesh:
@@ -76,10 +82,13 @@ class Mesh:
                 return False
         return True
 
-    def spectators_are_behind(self) -> bool:
-        match = self.replica.match
-        watching = [n.standing for link, n in self._neighbours.items() if link.role == "spectator"]
-        return any(not standing or standing.position < match.page.position for standing in watching)
+    def spectators_are_catching_up(self) -> bool:
+        """Whether any is behind, and yet getting on."""
+        position, now = self.replica.match.page.position, trio.current_time()
+        return any(
+            link.role == "spectator" and other.position < position and now - other.advanced_at < STUCK_SECONDS
+            for link, other in self._neighbours.items()
+        )
 
     def greet(self, link: Link) -> None:
         if link.is_open and link not in self._neighbours:
@@ -128,6 +137,8 @@ class Mesh:
         neighbour = self._neighbours.get(link)
         if neighbour is None:
             return
+        if theirs.position > neighbour.position:
+            neighbour.advanced_at = trio.current_time()
         neighbour.standing = theirs
         match = self.replica.match
         may_send = self.replica.seats or link.role == "spectator"
