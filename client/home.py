@@ -16,6 +16,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from client.errors import BadInput, Failure
+from client.match_files import holds_match
 from p2p.errors import cause_of
 from p2p.reach import Reach
 from p2p.storage import PRIVATE, cannot_write, read_bounded, write_durably
@@ -62,9 +63,8 @@ class MatchSecrets(_Stored, kw_only=True):
     has_revealed_seed: bool = False
     winners: tuple[int, ...] = ()
 
-    @property
-    def has_file(self) -> bool:
-        return bool(self.file) and Path(self.file).exists()
+    def has_file(self, match_id: bytes) -> bool:
+        return bool(self.file) and holds_match(Path(self.file), match_id)
 
 
 _File = TypeVar("_File", bound=_Stored)
@@ -135,9 +135,9 @@ class Home:
         found = []
         for path in self.folder.glob("secrets/*.json"):
             # One damaged record must not hide the rest. Resuming its file by name says what is wrong.
-            with suppress(OSError, BadInput):
+            with suppress(OSError, ValueError, BadInput):
                 kept = self._read_secrets(path)
-                if kept.file:
+                if kept.has_file(bytes.fromhex(path.stem)):
                     found.append((datetime.fromtimestamp(Path(kept.file).stat().st_mtime), kept))
         return sorted(found, key=lambda entry: entry[0], reverse=True)
 

@@ -18,7 +18,7 @@ from client.match_room import MatchRoom
 from client.session import Session
 from engine.outcome import winners
 from p2p.errors import StorageTrouble
-from p2p.journal import Journal, create_journal
+from p2p.journal import Journal, check_is_free, create_journal
 from p2p.mesh import Mesh
 from p2p.node import Node
 from p2p.station import Station
@@ -51,6 +51,7 @@ def found_match(home: Home, genesis: SignedGenesis, kept: MatchSecrets, save: Pa
     """Put a new match on disk, ready for `sit_down`. The secrets go first: a file is useless without."""
     agreed = read_genesis(genesis.body)
     path = save.absolute() if save else home.new_match_path(agreed.terms.rules)
+    check_is_free(path)
     kept.file, kept.rules, kept.names = str(path), agreed.terms.rules, agreed.names
     if kept.progress != "watched":
         home.keep_secrets(match_id_of(genesis.body), kept)

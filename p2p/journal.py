@@ -10,7 +10,7 @@ from p2p.storage import cannot_write, write_durably
 from protocol.match_file import MAX_FILE_BYTES
 
 
-def _check_is_free(path: Path) -> None:
+def check_is_free(path: Path) -> None:
     try:
         is_taken = path.exists() and (not path.is_file() or path.stat().st_size > 0)
     except OSError as error:
@@ -23,14 +23,14 @@ def _check_is_free(path: Path) -> None:
 
 def check_can_create(path: Path) -> None:
     """Fail now, rather than when friends have gathered."""
-    _check_is_free(path)
+    check_is_free(path)
     probe = path.with_name(f".{path.name}.probe")
     write_durably(probe, b"\0")
     probe.unlink(missing_ok=True)
 
 
 def create_journal(path: Path, opening: bytes) -> None:
-    _check_is_free(path)
+    check_is_free(path)
     write_durably(path, opening)
 
 

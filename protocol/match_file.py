@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from protocol.encoding import Record, decode, encode
 from protocol.errors import Malformed, ProtocolError, TooNew
 from protocol.evidence import Pair
-from protocol.genesis import SignedGenesis
+from protocol.genesis import SignedGenesis, match_id_of
 from protocol.ledger import Entry
 from protocol.lockstep import Applied
 from protocol.match import Match
@@ -107,6 +107,13 @@ def read_match_file(data: bytes) -> MatchFile:
     records = [decode(payload, Written) for payload, _ in rest[1:]]
     sound_bytes = rest[-1][1]
     return MatchFile(decode(rest[0][0], SignedGenesis), records, sound_bytes, sound_bytes < len(data))
+
+
+def match_id_in(data: bytes) -> bytes:
+    """Quickly, since nothing after the genesis is read."""
+    for payload, _ in islice(_payloads(data), 1, 2):
+        return match_id_of(decode(payload, SignedGenesis).body)
+    raise Malformed("it is cut off before the start of the match")
 
 
 def _payloads(data: bytes) -> Iterator[tuple[bytes, int]]:

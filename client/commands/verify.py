@@ -16,7 +16,7 @@ def command(files: tuple[str, ...], as_json: bool) -> None:
     The exit status is 0 if all are finished, 1 if one is invalid, 2 if one cannot be read, and 3 if one
     is sound but has no result.
     """
-    from client.match_files import read_match_bytes
+    from client.match_files import read_match_bytes, too_new
     from client.verdicts import verdict_json, verdict_text
     from protocol.errors import TooNew
     from protocol.verification import Verdict, verify
@@ -26,10 +26,11 @@ def command(files: tuple[str, ...], as_json: bool) -> None:
         try:
             verdict = verify(read_match_bytes(Path(file)))
         except (BadInput, TooNew) as error:
-            click.echo(f"Error: {error}", err=True)
+            reason = str(too_new(Path(file), error) if isinstance(error, TooNew) else error)
+            click.echo(f"Error: {reason}", err=True)
             statuses.add(BAD_INPUT)
             if as_json:
-                click.echo(verdict_json(file, Verdict("invalid", str(error))))
+                click.echo(verdict_json(file, Verdict("invalid", reason)))
             continue
         statuses.add({"finished": 0, "invalid": FAILED}.get(verdict.status, NO_RESULT))
         click.echo(verdict_json(file, verdict) if as_json else verdict_text(file, verdict))

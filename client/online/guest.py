@@ -144,7 +144,7 @@ def join_match(
                 raise Failure(f"That match has begun, and {home.folder} lacks the secrets of a seat in it.")
             with home.seat_lock(match_id):
                 kept.addresses = dict(enumerate(begin.addresses))
-                if not kept.has_file:
+                if not kept.has_file(match_id):
                     _check_may_start_afresh(kept, lost_file=lost_file)
                     found_match(home, begin.genesis, kept, save)
                 await sit_down(

@@ -45,7 +45,7 @@ def resume_match(
     if invite and invite.secret != kept.invite_secret:
         raise BadInput("That is not a player's invite to this match. Ask for the one that `resume` prints.")
     # A copy may lack messages that this seat has since signed, and signing again would count as cheating.
-    if kept.has_file and not path.samefile(kept.file):
+    if kept.has_file(match_id) and not path.samefile(kept.file):
         raise BadInput(f"That is a copy. Your seat's own file of this match is {kept.file}: resume that one.")
 
     async def game(session: Session) -> None:

@@ -9,7 +9,9 @@ from base64 import b64decode
 import pytest
 from click.testing import CliRunner
 
+from client.home import Home
 from client.main import COMMANDS, load_command, saltledger
+from protocol.match_file import MAGIC, Header, pack_records
 from protocol.versions import RELEASE
 from tests.processes import json_lines, run
 
@@ -74,6 +76,32 @@ def test_verify_gives_a_line_for_each_file_and_the_worst_status(played, tmp_path
             exit_status,
             ["finished", *statuses],
         )
+
+
+def test_a_file_in_a_later_format_is_named(tmp_path):
+    later = tmp_path / "later.salt"
+    later.write_bytes(MAGIC + pack_records([Header(2, "4.0")]))
+    for command in ("verify", "resume"):
+        done = CliRunner().invoke(saltledger, [command, str(later)])
+        assert done.exit_code == 2
+        assert re.search(f"later.salt.*'4.0'.*{RELEASE}", done.stderr)
+
+
+def test_a_save_that_is_refused_leaves_no_match_behind(tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("mine")
+    assert "already exists" in run("play", *GAME, "--save", notes, "--json").stderr
+    assert (notes.read_text(), Home().saved_matches()) == ("mine", [])
+
+
+def test_a_moved_match_is_not_mistaken_for_the_one_that_took_its_name(tmp_path):
+    name, moved = tmp_path / "game.salt", tmp_path / "moved.salt"
+    run("play", *GAME, "--save", name, "--json", text="quit\n")
+    name.rename(moved)
+    run("play", *GAME, "--save", name, "--json", text="quit\n")
+    assert len(Home().saved_matches()) == 1
+    assert run("resume", moved, "--json", text="quit\n").returncode == 0
+    assert {kept.file for _, kept in Home().saved_matches()} == {str(name), str(moved)}
 
 
 @pytest.mark.parametrize(
