@@ -57,7 +57,7 @@ class BallotInfo(Struct, frozen=True):
 
 
 class Ending(Struct, frozen=True):
-    """Why nothing more will happen here. Only `finished` has a result, which is read from the view."""
+    """Why nothing more will happen here. Only `finished` has a result."""
 
     kind: Literal["finished", "dropped", "left", "halted", "claimed"]
     explanation: str

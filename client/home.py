@@ -63,6 +63,11 @@ class MatchSecrets(_Stored, kw_only=True):
     has_revealed_seed: bool = False
     winners: tuple[int, ...] = ()
 
+    @property
+    def is_spectator(self) -> bool:
+        """A spectator has no seat to return to, so its record is never stored."""
+        return self.progress == "watched"
+
     def has_file(self, match_id: bytes) -> bool:
         return bool(self.file) and holds_match(Path(self.file), match_id)
 

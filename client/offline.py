@@ -6,7 +6,7 @@ from pathlib import Path
 from client.frontend import Ending, FrontEnd
 from client.home import Home
 from client.session import Session, run_session
-from client.sitting import Manner, found_match, new_secrets, sit_down
+from client.sitting import Manner, new_secrets, sit_down, store_new_match
 from protocol.genesis import SignedGenesis, Terms, match_id_of
 from protocol.lobby import Lobby, Member
 from protocol.seat import bot_credentials, person_credentials
@@ -37,7 +37,7 @@ def play_offline(
     genesis = SignedGenesis(body, tuple(seat.identity.sign("genesis", match_id) for seat in seats))
 
     async def game(session: Session) -> None:
-        found_match(home, genesis, kept, save)
+        store_new_match(home, genesis, kept, save)
         with home.seat_lock(match_id):
             await sit_down(session, home, match_id, kept, Manner(autoplay, pace))
 

@@ -47,23 +47,24 @@ def new_secrets() -> MatchSecrets:
     return MatchSecrets(match_secret=secrets.token_bytes(32))
 
 
-def found_match(home: Home, genesis: SignedGenesis, kept: MatchSecrets, save: Path | None) -> None:
-    """Put a new match on disk, ready for `sit_down`. The secrets go first: a file is useless without."""
+def store_new_match(home: Home, genesis: SignedGenesis, kept: MatchSecrets, save: Path | None) -> None:
+    """Put a new match on disk, ready for `sit_down`. The secrets go first: a file alone is useless."""
     agreed = read_genesis(genesis.body)
     path = save.absolute() if save else home.new_match_path(agreed.terms.rules)
     check_is_free(path)
     kept.file, kept.rules, kept.names = str(path), agreed.terms.rules, agreed.names
-    if kept.progress != "watched":
+    if not kept.is_spectator:
         home.keep_secrets(match_id_of(genesis.body), kept)
     create_journal(path, pack_opening(genesis))
 
 
 def _credentials(home: Home, genesis: Genesis, kept: MatchSecrets) -> list[Credentials]:
     seat = genesis.seat_of(home.identity.key)
-    own = [] if seat is None else [person_credentials(genesis.names[seat], home.identity, kept.match_secret)]
-    if seat is None or not genesis.is_committed(seat, own[0].seed):
-        raise Failure(f"The identity in {home.folder} is not the one that played this match.")
-    return own + [bot_credentials(name, kept.match_secret) for name in kept.bots]
+    if seat is not None:
+        person = person_credentials(genesis.names[seat], home.identity, kept.match_secret)
+        if genesis.is_committed(seat, person.seed):
+            return [person, *(bot_credentials(name, kept.match_secret) for name in kept.bots)]
+    raise Failure(f"The identity in {home.folder} is not the one that played this match.")
 
 
 async def sit_down(
@@ -80,7 +81,6 @@ async def sit_down(
 ) -> None:
     """Run the match in `kept.file` until cancelled. The caller holds a player's seat lock."""
     path = Path(kept.file)
-    is_spectator = kept.progress == "watched"
     with closing(Journal(path)) as journal:
         file = read_match(path)
         with checking(path):
@@ -88,7 +88,7 @@ async def sit_down(
             genesis = match.genesis
             manner.check_allowed(genesis.terms)
             replica = Replica(
-                match, [] if is_spectator else _credentials(home, genesis, kept), journal.append
+                match, [] if kept.is_spectator else _credentials(home, genesis, kept), journal.append
             )
             await trio.to_thread.run_sync(replica.restore, file.records, abandon_on_cancel=True)
         if kept.has_revealed_seed and not match.is_finished:
@@ -98,7 +98,7 @@ async def sit_down(
         replica.is_listening_first = is_return and station is not None
         mesh = Mesh(station, replica, kept.addresses, invite) if station else None
         node = Node(replica, journal, session.inbox, mesh, manner.drop_after)
-        if not is_spectator:
+        if not kept.is_spectator:
             session.farewell = f"The match is saved in {path}, and `saltledger resume` returns to it."
         # Unless the deck's seed is public, the bots' must not be, or their moves would betray their hands.
         private_seed = int.from_bytes(digest("bots", kept.match_secret)[:7], "big")
@@ -109,14 +109,14 @@ async def sit_down(
             autoplay=manner.autoplay,
             bot_seed=private_seed if genesis.terms.seed is None else genesis.terms.seed,
             pace=manner.pace,
-            on_change=(lambda: None)
-            if is_spectator
-            else partial(_keep_up_to_date, home, match_id, kept, node),
+            on_change=partial(_keep_up_to_date, home, match_id, kept, node),
             news=news,
         ).run()
 
 
 def _keep_up_to_date(home: Home, match_id: bytes, kept: MatchSecrets, node: Node) -> None:
+    if kept.is_spectator:
+        return
     before = replace(kept)
     if node.mesh:
         kept.addresses, kept.reach = node.mesh.roll_call.addresses(), node.mesh.station.reach

@@ -7,7 +7,7 @@ from typing import Literal
 
 import ifaddr
 
-from protocol.address import HOST_PATTERN, Address
+from protocol.address import HOST_PATTERN, Address, relay_in
 
 EVERYWHERE = "::"
 """As a listening address: every interface, by IPv4 and IPv6."""
@@ -111,7 +111,7 @@ def describe_reach(addresses: Sequence[Address]) -> str:
     on_vpn = {str(each.ip) for each, adapter in _interfaces().items() if _MESH_VPN_ADAPTER.search(adapter)}
     scopes = {address: "vpn" if address.host in on_vpn else scope_of(address.host) for address in addresses}
     far = [address for address, scope in scopes.items() if scope == "anywhere"]
-    if relay := next((address for address in far if address.is_relay), None):
+    if relay := relay_in(far):
         return f"This invite works from anywhere, through {relay}."
     if far:
         return "This invite should work from anywhere, if no firewall is in the way."

@@ -31,6 +31,7 @@ from protocol.wire import (
 )
 
 MAX_DISMISSED = 256
+_SENT_AWAY = "The host has sent you away from this table."
 
 
 class Knock(Struct, frozen=True):
@@ -108,7 +109,7 @@ class Hosting:
             raise Unwelcome(f"There is no guest or bot named {name}.")
         if link := self._station.switchboard.links.get(key):
             self._dismissed = [*self._dismissed, key][-MAX_DISMISSED:]
-            _turn_away(link, "The host has sent you away from this table.")
+            _turn_away(link, _SENT_AWAY)
         self.own.pop(key, None)
         self._see_off(key)
 
@@ -118,7 +119,7 @@ class Hosting:
         self._watcher.said(name, inert(text))
 
     def _objection(self, key: bytes, role: LinkRole) -> str | None:
-        return "The host has sent you away from this table." if key in self._dismissed else None
+        return _SENT_AWAY if key in self._dismissed else None
 
     def _name_of(self, key: bytes) -> str:
         return next((member.name for member in self.lobby.members if member.key == key), "")

@@ -9,10 +9,17 @@ from p2p.hosting import LobbyWatcher
 from p2p.inbox import Errand, Received, Unlinked
 from p2p.link import Link
 from p2p.station import Station
-from protocol.address import Address
+from protocol.address import Address, relay_in
 from protocol.errors import Malformed, ProtocolError
-from protocol.genesis import Terms, commit, match_id_of, open_genesis
-from protocol.lobby import Reservation, check_phrase, check_proposal, content_digest, honours
+from protocol.genesis import Terms, match_id_of, open_genesis
+from protocol.lobby import (
+    NOT_THE_RESERVED_TABLE,
+    Reservation,
+    check_phrase,
+    check_proposal,
+    content_digest,
+    honours,
+)
 from protocol.seat import Credentials
 from protocol.text import inert
 from protocol.versions import RELEASE
@@ -83,14 +90,14 @@ class Joining:
             self._link.send(LobbyChat("", text))
 
     def _application(self, guest: Credentials) -> Join:
-        commitment = commit(guest.identity.key, guest.seed)
-        return Join(guest.name, commitment, RELEASE, content_digest(bundled_files()), self._station.addresses)
+        content = content_digest(bundled_files())
+        return Join(guest.name, guest.commitment, RELEASE, content, self._station.addresses)
 
     def _check_terms(self, terms: Terms) -> None:
         if self.roster and terms != self.roster.terms:
             raise Malformed("it changed its options after showing them")
         if self._reservation and terms != self._reservation.terms:
-            raise Malformed("it is not the tournament table in your seating")
+            raise Malformed(NOT_THE_RESERVED_TABLE)
         if self._guest and terms.fixture and not self._reservation:
             raise Malformed("it is a tournament table, so join it with --seating and your seating file")
 
@@ -99,7 +106,7 @@ class Joining:
         if self._guest and self.roster and match_id_of(begin.genesis.body) != self.endorsed:
             raise Malformed("it is not the one that you signed for in the lobby")
         if self._reservation and not honours(genesis, self._reservation):
-            raise Malformed("it is not the tournament table in your seating")
+            raise Malformed(NOT_THE_RESERVED_TABLE)
 
     def _receive(self, link: Link, frame: Frame, keep_secrets: Callable[[bytes], None]) -> None:
         board, guest = self._station.switchboard, self._guest
@@ -109,12 +116,10 @@ class Joining:
             case Wait(salt) if guest and board.role == "stranger":
                 if nonce_from(salt) != self._nonce:
                     raise Malformed("it changed its part of the check phrase")
-                key = guest.identity.key
-                self.phrase = check_phrase(link.key, key, salt, commit(key, guest.seed))
+                self.phrase = check_phrase(link.key, guest.identity.key, salt, guest.commitment)
             case Admitted(secret, addresses) if self.phrase:
                 board.role, board.secret, self.phrase = "player", secret, None
-                relays = (address for address in addresses if address.is_relay)
-                if relay := next(relays, self._station.reach.relay):
+                if relay := relay_in(addresses) or self._station.reach.relay:
                     self._station.use_relay(relay)
             case Roster() if board.role != "stranger":
                 self._check_terms(frame.terms)

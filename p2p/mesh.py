@@ -141,8 +141,11 @@ class Mesh:
             neighbour.advanced_at = trio.current_time()
         neighbour.standing = theirs
         match = self.replica.match
-        may_send = self.replica.seats or link.role == "spectator"
-        if may_send and link.queued_bytes < BUSY_BYTES and neighbour.allowance.allows(trio.current_time()):
+        if (
+            self._may_feed(link)
+            and link.queued_bytes < BUSY_BYTES
+            and neighbour.allowance.allows(trio.current_time())
+        ):
             missing = difference(match, theirs)
             if missing.is_astray and link.role == "spectator":
                 link.send(Astray())
@@ -154,11 +157,11 @@ class Mesh:
             self._tell_standing(link)
 
     def pass_on(self, items: Sequence[tuple[Item, object]]) -> None:
-        """Send each item to every neighbour but its source. A spectator passes on only to spectators."""
+        """Send each item to every neighbour but its source."""
         sources = {source for _, source in items}
         everything = b"".join(map(framed, as_gossip(item for item, _ in items)))
         for link in self._neighbours:
-            if self.replica.seats or link.role == "spectator":
+            if self._may_feed(link):
                 if link not in sources:
                     link.send_framed(everything)
                 elif len(sources) > 1:
@@ -175,11 +178,11 @@ class Mesh:
             self.pass_on([(signed, None)])
         return signed is not None
 
-    def beat(self, *, now_due: bool = False) -> None:
+    def beat(self, *, at_once: bool = False) -> None:
         """The heartbeat: tell each neighbour where we stand, and whom we have heard from."""
         now = trio.current_time()
         self.roll_call.update(now)
-        if not now_due and now - self._last_heartbeat < HEARTBEAT_SECONDS:
+        if not at_once and now - self._last_heartbeat < HEARTBEAT_SECONDS:
             return
         self._last_heartbeat = now
         presences = self.roll_call.presences()
@@ -189,7 +192,7 @@ class Mesh:
             if signed := self._chatter.sign(self.replica.seats[seat].identity, own, now):
                 presences.append(signed)
         for link in self._neighbours:
-            if self.replica.seats or link.role == "spectator":
+            if self._may_feed(link):
                 link.send(Gossip(tuple(presences)))
             self._tell_standing(link)
 
@@ -200,6 +203,10 @@ class Mesh:
         if role == "player" and is_player:
             return None
         return "The table is full, and its match has begun. Ask a player for an invite to watch."
+
+    def _may_feed(self, link: Link) -> bool:
+        """A spectator passes messages on only to spectators."""
+        return bool(self.replica.seats) or link.role == "spectator"
 
     def _seat_of(self, link: Link) -> int | None:
         return self.replica.match.genesis.seat_of(link.key)

@@ -137,7 +137,7 @@ class Node:
         if ahead != self._prospect:
             self._prospect, self._prospect_since = ahead, now
             if self.mesh:
-                self.mesh.beat(now_due=True)
+                self.mesh.beat(at_once=True)
         if ahead is None or may_conclude(ahead, self.replica, self.mesh, now - self._prospect_since):
             self.conclusion = ahead
 

@@ -103,7 +103,7 @@ class Switchboard:
         try:
             with scope:
                 secured = secure_as_listener(stream, tls)
-                link = await handshake.receive(secured, self.identity.key, self.secret_for, self._object)
+                link = await handshake.receive(secured, self.identity.key, self.secret_for, self._why_not)
         except BROKEN:
             pass
         finally:
@@ -114,7 +114,7 @@ class Switchboard:
         if link:
             self._adopt(link)
 
-    def _object(self, key: bytes, role: LinkRole) -> str | None:
+    def _why_not(self, key: bytes, role: LinkRole) -> str | None:
         alike = [link for link in self.links.values() if link.role == role and link.key != key]
         if len(alike) >= MAX_LINKS[role]:
             return f"That peer has its limit of {MAX_LINKS[role]} {role}s already. Try again later."

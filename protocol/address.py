@@ -1,5 +1,6 @@
 """Where a peer can be reached."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Meta
@@ -21,3 +22,7 @@ class Address(Record, frozen=True):
 
 
 Addresses = Annotated[tuple[Address, ...], Meta(max_length=MAX_ADDRESSES)]
+
+
+def relay_in(addresses: Iterable[Address]) -> Address | None:
+    return next((address for address in addresses if address.is_relay), None)

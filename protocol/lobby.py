@@ -3,11 +3,11 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.content.loading import MIN_PLAYERS, bundled_files
+from engine.content.loading import MIN_PLAYERS, ContentFiles, bundled_files
 from protocol.address import Address
 from protocol.encoding import digest, encode
 from protocol.errors import Malformed
-from protocol.genesis import Genesis, SeatEntry, Terms, commit, new_genesis, read_genesis
+from protocol.genesis import Genesis, SeatEntry, Terms, new_genesis, read_genesis
 from protocol.seat import Credentials
 from protocol.text import clean_name, name_key
 from protocol.versions import RELEASE
@@ -21,6 +21,7 @@ PHRASE_WORDS = """
     rudder saffron shell silver spice star storm tide timber tower tunny velvet violet walnut whale winch
 """
 PHRASE_LENGTH = 4
+NOT_THE_RESERVED_TABLE = "it is not the tournament table in your seating"
 
 
 class Unwelcome(Exception):
@@ -46,11 +47,10 @@ class Member(Struct, frozen=True):
 
     @classmethod
     def of(cls, credentials: Credentials, *, is_bot: bool = False) -> "Member":
-        key = credentials.identity.key
-        return cls(credentials.name, key, commit(key, credentials.seed), is_bot)
+        return cls(credentials.name, credentials.identity.key, credentials.commitment, is_bot)
 
 
-def content_digest(files: tuple[tuple[str, str], ...]) -> bytes:
+def content_digest(files: ContentFiles) -> bytes:
     return digest("content", files)
 
 
@@ -161,7 +161,7 @@ def check_proposal(
     if genesis.content != bundled_files():
         raise Malformed("its cards and map are not the same as yours")
     if reservation and not honours(genesis, reservation):
-        raise Malformed("it is not the tournament table in your seating")
+        raise Malformed(NOT_THE_RESERVED_TABLE)
     return genesis
 
 

@@ -8,6 +8,7 @@ from zlib import crc32
 
 from msgspec import Meta, Struct
 
+from engine.content.loading import MAX_PLAYERS
 from protocol.encoding import Record, decode, encode
 from protocol.errors import Malformed, ProtocolError, TooNew
 from protocol.evidence import Pair
@@ -35,7 +36,7 @@ class Header(Record, frozen=True, tag="header"):
 
 
 class EntryRecord(Record, frozen=True, tag="entry"):
-    messages: Annotated[tuple[Signed, ...], Meta(min_length=1, max_length=5)]
+    messages: Annotated[tuple[Signed, ...], Meta(min_length=1, max_length=MAX_PLAYERS)]
 
 
 class Note(Record, frozen=True, tag="note"):
@@ -136,6 +137,13 @@ def _payloads(data: bytes) -> Iterator[tuple[bytes, int]]:
             raise Malformed(f"it has an empty record at byte {offset}")
         yield payload, end
         offset = end
+
+
+def restore_match(file: MatchFile) -> Match:
+    match = Match(file.genesis)
+    for _ in replay_records(match, file.records):
+        pass
+    return match
 
 
 def replay_records(match: Match, records: Iterable[Written]) -> Iterator[Applied]:

@@ -5,6 +5,7 @@ from typing import Annotated, Generic, TypeVar
 
 from msgspec import Meta, Struct
 
+from engine.content.loading import MAX_PLAYERS
 from protocol.address import Addresses
 from protocol.encoding import Hash, Natural, Record, decode, encode
 from protocol.errors import Malformed
@@ -15,7 +16,7 @@ from protocol.text import MAX_CHAT_CHARACTERS
 MAX_BODY_BYTES = 124 * 1024
 FINGERPRINT_BYTES = 8
 
-Seats = Annotated[tuple[Natural, ...], Meta(max_length=5)]
+Seats = Annotated[tuple[Natural, ...], Meta(max_length=MAX_PLAYERS)]
 
 
 class Signed(Record, frozen=True):

@@ -39,7 +39,7 @@ class OpenDeckDealer:
         content: Content,
         players: int,
         seed: int | None,
-        is_committed: IsCommitted = lambda seat, seed: True,
+        is_committed: IsCommitted,
     ) -> None:
         self._match_id = match_id
         self._content = content

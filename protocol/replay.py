@@ -6,7 +6,7 @@ from engine.events import Event
 from engine.state import State
 from engine.view import Known
 from protocol.match import Match
-from protocol.match_file import MatchFile, replay_records
+from protocol.match_file import MatchFile, replay_records, restore_match
 from protocol.verification import Verdict, judge, true_seeds
 
 
@@ -50,7 +50,4 @@ def replay(file: MatchFile) -> Replay:
 
 def _seeds_in(file: MatchFile) -> dict[int, bytes]:
     """A seed can be judged only against the whole match, so this takes a pass of its own."""
-    match = Match(file.genesis)
-    for _ in replay_records(match, file.records):
-        pass
-    return true_seeds(match)
+    return true_seeds(restore_match(file))

@@ -28,6 +28,7 @@ from protocol.match_file import (
     pack_tidily,
     read_match_file,
     replay_records,
+    restore_match,
 )
 from protocol.messages import Body, Claim, Seed, Signed, Testimony, Vote, sign
 from protocol.seat import Credentials, Seat
@@ -71,10 +72,7 @@ class Replica:
         """Forget all since the last checkpoint, which only a spectator may do. Returns the new file."""
         assert not self.seats
         data = pack_tidily(self.match, self.match.last_checkpoint + 1)
-        file = read_match_file(data)
-        self.match = Match(file.genesis)
-        for _ in replay_records(self.match, file.records):
-            pass
+        self.match = restore_match(read_match_file(data))
         return data
 
     def view(self, seat: int) -> View:

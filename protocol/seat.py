@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from protocol.encoding import digest
-from protocol.genesis import SeatEntry, commit
+from protocol.genesis import commit
 from protocol.identity import Identity
 from protocol.match import Match
 from protocol.messages import Move
@@ -16,8 +16,9 @@ class Credentials(Struct, frozen=True):
     identity: Identity
     seed: bytes
 
-    def entry(self, runner: int) -> SeatEntry:
-        return SeatEntry(self.name, self.identity.key, runner, commit(self.identity.key, self.seed))
+    @property
+    def commitment(self) -> bytes:
+        return commit(self.identity.key, self.seed)
 
 
 def person_credentials(name: str, identity: Identity, match_secret: bytes) -> Credentials:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from engine.content.loading import MAX_PLAYERS
 from protocol.address import Addresses
 from protocol.catch_up import Item, Standing
 from protocol.encoding import MAX_ARRAY_ITEMS, Hash, Natural, Record
@@ -95,7 +96,7 @@ class Seated(Record, frozen=True):
 class Roster(_Frame, frozen=True):
     terms: Terms
     size: Natural
-    seated: Annotated[tuple[Seated, ...], Meta(max_length=5)]
+    seated: Annotated[tuple[Seated, ...], Meta(max_length=MAX_PLAYERS)]
 
 
 class LobbyChat(_Frame, frozen=True):
@@ -114,7 +115,7 @@ class Endorsement(_Frame, frozen=True):
 
 class Begin(_Frame, frozen=True):
     genesis: SignedGenesis
-    addresses: Annotated[tuple[Addresses, ...], Meta(max_length=5)]
+    addresses: Annotated[tuple[Addresses, ...], Meta(max_length=MAX_PLAYERS)]
     """By seat."""
 
 

@@ -8,7 +8,7 @@ from client import options
 @click.command("watch")
 @click.argument("invite", nargs=-1, required=True)
 @options.together(options.save, options.listen, options.display)
-@click.option("--name", hidden=True, expose_value=False)
+@click.option("--name", hidden=True, expose_value=False)  # Ignored, so that `join`'s options will do.
 def command(invite: tuple[str, ...], **shared: Any) -> None:
     """Follow a match as a spectator, from any point of it.
 

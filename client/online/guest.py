@@ -13,7 +13,7 @@ from client.frontend import Command, FrontEnd, LobbyScene, Say
 from client.home import Home, MatchSecrets
 from client.online.lobby_room import LobbyRoom, invitation, notes_on, people_in, seat_in
 from client.session import Session, run_session
-from client.sitting import Manner, found_match, new_secrets, sit_down
+from client.sitting import Manner, new_secrets, sit_down, store_new_match
 from p2p.joining import Joining
 from p2p.journal import check_can_create
 from p2p.reach import Reach
@@ -146,7 +146,7 @@ def join_match(
                 kept.addresses = dict(enumerate(begin.addresses))
                 if not kept.has_file(match_id):
                     _check_may_start_afresh(kept, lost_file=lost_file)
-                    found_match(home, begin.genesis, kept, save)
+                    store_new_match(home, begin.genesis, kept, save)
                 await sit_down(
                     session, home, match_id, kept, manner, station, is_return=match_id != pledge.match_id
                 )
@@ -168,7 +168,7 @@ def watch_match(front_end: FrontEnd, invite: Invite, reach: Reach, *, save: Path
             room = _GuestRoom(session, station, None, Manner())
             begin = await room.joining.run(invite.addresses, invite.pin, lambda match_id: None)
             kept.addresses = dict(enumerate(begin.addresses))
-            found_match(home, begin.genesis, kept, save)
+            store_new_match(home, begin.genesis, kept, save)
             news = [invitation(station)] if reach.listen else []
             match_id = match_id_of(begin.genesis.body)
             await sit_down(session, home, match_id, kept, Manner(), station, invite=invite, news=news)

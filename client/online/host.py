@@ -6,11 +6,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from client.errors import BadInput
-from client.frontend import Admit, Arrival, Command, Dismiss, FrontEnd, LobbyScene, Notice, Say
+from client.frontend import Admit, Arrival, Command, Dismiss, FrontEnd, Invited, LobbyScene, Notice, Say
 from client.home import Home, MatchSecrets
 from client.online.lobby_room import LobbyRoom, invitation, notes_on, people_in, seat_in
 from client.session import Session, run_session
-from client.sitting import Manner, found_match, new_secrets, sit_down
+from client.sitting import Manner, new_secrets, sit_down, store_new_match
 from p2p.addresses import describe_reach
 from p2p.errors import NetworkTrouble
 from p2p.hosting import Hosting
@@ -18,6 +18,7 @@ from p2p.inbox import Errand
 from p2p.journal import check_can_create
 from p2p.reach import Reach
 from p2p.station import Station, open_station
+from protocol.address import Address
 from protocol.genesis import Terms, match_id_of
 from protocol.invite import SECRET_BYTES
 from protocol.lobby import Lobby, Member, Reservation, Unwelcome
@@ -43,14 +44,17 @@ class _HostRoom(LobbyRoom):
         self._station = station
         self._kept = kept
         self._is_asking_router = False
+        self._addresses: tuple[Address, ...] = ()
+        self._invited = Invited("", "")
+        self._reach_notes: list[str] = []
         session.obey = self._obey
 
     def invite(self) -> None:
         self._addresses = self._station.addresses
         self._invited = invitation(self._station)
-        self._reach = [describe_reach(self._addresses)]
+        self._reach_notes = [describe_reach(self._addresses)]
         if self._station.is_on_a_network:
-            self._reach.append('Friends on this network need no invite: they type "saltledger join".')
+            self._reach_notes.append('Friends on this network need no invite: they type "saltledger join".')
         self.tell(self._invited)
 
     def changed(self) -> None:
@@ -72,7 +76,7 @@ class _HostRoom(LobbyRoom):
             is_host=True,
             invite=self._invited.code,
             watch_invite=self._invited.watch,
-            notes=(*self._reach, *notes_on(roster.terms)),
+            notes=(*self._reach_notes, *notes_on(roster.terms)),
             arrivals=tuple(
                 Arrival(knock.member.name, knock.phrase) for knock in self.hosting.knocks.values()
             ),
@@ -110,7 +114,7 @@ class _HostRoom(LobbyRoom):
         except NetworkTrouble as trouble:
             self.warn(str(trouble))
         self._is_asking_router = False
-        await self._session.inbox.post(Errand(lambda: None))
+        await self._session.inbox.post(Errand(lambda: None))  # Wakes the lobby, which shows the news.
 
 
 def host_match(
@@ -140,7 +144,7 @@ def host_match(
             def record(begin: Begin) -> None:
                 kept.bots = {member.name: plan.bot_level for member in lobby.members if member.is_bot}
                 kept.reach, kept.addresses = station.reach, dict(enumerate(begin.addresses))
-                found_match(home, begin.genesis, kept, save)
+                store_new_match(home, begin.genesis, kept, save)
 
             match_id = match_id_of((await room.hosting.run(record)).genesis.body)
             with home.seat_lock(match_id):

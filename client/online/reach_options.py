@@ -9,7 +9,7 @@ from client.errors import BadInput
 from p2p.addresses import EVERYWHERE, is_loopback, is_wildcard, parse_address
 from p2p.reach import Reach
 from p2p.station import MAX_ADVERTISED
-from protocol.address import Address
+from protocol.address import Address, relay_in
 
 HOST_PORT = 47474
 """Tried first, so that a port forwarded by hand keeps working."""
@@ -37,13 +37,13 @@ class ReachOptions(Struct, frozen=True):
     def for_guest(self, table: Sequence[Address]) -> Reach:
         """A guest of a table on this computer alone has no need to listen beyond it."""
         is_local = bool(table) and all(is_loopback(address.host) for address in table)
-        return self._over(Reach(Address("127.0.0.1" if is_local else EVERYWHERE, 0), relay=_relay_in(table)))
+        return self._over(Reach(Address("127.0.0.1" if is_local else EVERYWHERE, 0), relay=relay_in(table)))
 
     def for_spectator(self, table: Sequence[Address]) -> Reach:
-        return self._over(Reach(None, relay=_relay_in(table)))
+        return self._over(Reach(None, relay=relay_in(table)))
 
     def for_return(self, before: Reach, table: Sequence[Address]) -> Reach:
-        return self._over(replace(before, may_move=True, relay=_relay_in(table) or before.relay))
+        return self._over(replace(before, may_move=True, relay=relay_in(table) or before.relay))
 
     def _over(self, reach: Reach) -> Reach:
         if len(self.advertise) > MAX_ADVERTISED:
@@ -58,7 +58,3 @@ class ReachOptions(Struct, frozen=True):
             open_port=self.open_port or reach.open_port,
             relay=parse_option("--relay", self.relay, is_relay=True) if self.relay else reach.relay,
         )
-
-
-def _relay_in(addresses: Sequence[Address]) -> Address | None:
-    return next((address for address in addresses if address.is_relay), None)

@@ -1,1 +1,1 @@
-"""The Ship Board: what is aboard, and where it may go (part S)."""
+"""The Ship Board: what is aboard, and where it may go."""

@@ -1,1 +1,1 @@
-"""Trading, sailing and Harbor markers: the rules that every rule set shares (parts T and H)."""
+"""Trading, sailing and Harbor markers: the rules that every rule set shares."""

@@ -1,1 +1,1 @@
-"""The sea, the Ports and the Orders, which join trading to the Ship Board (part V)."""
+"""The sea, the Ports and the Orders, which join trading to the Ship Board."""

@@ -1,6 +1,6 @@
 """The content that worked examples rest on, so that rebalancing the game never changes them.
 
-Only what the rules fix for good comes from the bundled content: the ★ numbers, Cabins and the Dinghy.
+Only what no rebalancing may change, such as the price of a card or Cabins, comes from the bundled content.
 """
 
 from itertools import combinations, product

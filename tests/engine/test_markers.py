@@ -1,4 +1,4 @@
-"""Part H of the rules."""
+"""Rules H1 to H11: Harbor markers."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Part S of the rules."""
+"""Rules S1 to S15: the Ship Board."""
 
 import pytest
 

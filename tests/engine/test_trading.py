@@ -1,4 +1,7 @@
-"""Part T of the rules. Handles count from 0 through each seat's hand and Pirate stack, then the deck."""
+"""Rules T1 to T15: trading.
+
+Handles count from 0 through each seat's hand and Pirate stack, then the deck.
+"""
 
 import pytest
 

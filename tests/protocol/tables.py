@@ -6,7 +6,7 @@ from engine.bots.levels import make_bot
 from engine.content.loading import bundled_files
 from protocol.catch_up import difference, standing_of
 from protocol.encoding import digest, encode
-from protocol.genesis import SignedGenesis, Terms, match_id_of, new_genesis
+from protocol.genesis import SeatEntry, SignedGenesis, Terms, match_id_of, new_genesis
 from protocol.identity import Identity
 from protocol.match import Match
 from protocol.match_file import pack_opening, read_match_file
@@ -38,7 +38,10 @@ def credentials_for(players, salt=0):
 
 def signed_genesis(credentials, terms, runners=None, content=None):
     runners = runners or range(len(credentials))
-    seats = tuple(each.entry(runner) for each, runner in zip(credentials, runners, strict=True))
+    seats = tuple(
+        SeatEntry(each.name, each.identity.key, runner, each.commitment)
+        for each, runner in zip(credentials, runners, strict=True)
+    )
     body = encode(new_genesis(terms, seats, content or bundled_files()))
     return SignedGenesis(
         body, tuple(each.identity.sign("genesis", match_id_of(body)) for each in credentials)

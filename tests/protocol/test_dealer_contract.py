@@ -21,7 +21,10 @@ from tests.protocol.sealed.driving import (
 )
 
 
-@pytest.fixture(params=[partial(OpenDeckDealer, seed=None), SealedDealer], ids=["seeded", "sealed"])
+@pytest.fixture(
+    params=[partial(OpenDeckDealer, seed=None, is_committed=lambda seat, seed: True), SealedDealer],
+    ids=["seeded", "sealed"],
+)
 def make_dealer(request):
     return request.param
 
