@@ -1,8 +1,11 @@
 import struct
 from functools import cache
+from hashlib import sha256
 from zlib import crc32
 
+import msgpack
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -36,6 +39,39 @@ def with_records(records, deck="seeded"):
 
 
 offsets = st.floats(0, 1, exclude_max=True).map(lambda part: int(part * len(finished()[0])))
+
+
+def test_the_manual_is_enough_to_check_the_records_the_signatures_and_the_chain():
+    def hashed(purpose, *values):
+        return sha256(msgpack.packb([f"saltledger/{purpose}", *values])).digest()
+
+    def check_signature(seat, purpose, data, signature):
+        key = Ed25519PublicKey.from_public_bytes(seats[seat][1])
+        key.verify(signature, f"saltledger/{purpose}\0".encode() + data)
+
+    data, records = finished()[0], []
+    rest = data.removeprefix(b"saltledger match\n")
+    while rest:
+        length, payload_sum, frame_sum = struct.unpack(">III", rest[:12])
+        payload = rest[12 : 12 + length]
+        assert (crc32(payload), crc32(rest[:8])) == (payload_sum, frame_sum)
+        records.append(msgpack.unpackb(payload))
+        rest = rest[12 + length :]
+
+    header, (_, genesis, endorsements), *entries = records
+    assert header == ["header", 1, RELEASE]
+    _, _, _, seats, _ = msgpack.unpackb(genesis)
+    previous = match_id = hashed("match", genesis)
+    for seat, signature in enumerate(endorsements):
+        check_signature(seat, "genesis", match_id, signature)
+    for position, (_, messages) in enumerate(entries):
+        for body, signature in messages:
+            tag, its_match, seat, *place, state_hash, kind, _ = msgpack.unpackb(body)
+            assert (tag, its_match, place) == ("move", match_id, [position, previous])
+            check_signature(seat, "message", body, signature)
+        previous = hashed("round", previous, [body for body, _ in messages])
+    verdict = verify(data)
+    assert (kind, state_hash, previous) == ("checkpoint", verdict.state_hash, verdict.head)
 
 
 def test_a_tidy_file_says_the_same_as_the_journal_that_it_replaces():
