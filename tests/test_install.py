@@ -59,7 +59,8 @@ def test_the_manuals_links_lead_somewhere(page):
     for target in re.findall(r"\]\(([^)]+)\)", page.read_text("utf-8")):
         if "://" not in target:
             file, _, anchor = target.partition("#")
-            text = (page.parent / file if file else page).read_text("utf-8")
+            path = page.parent / file if file else page
+            text = "" if path.is_dir() else path.read_text("utf-8")
             headings = [
                 re.sub(r"[^\w -]", "", h).lower().replace(" ", "-")
                 for h in re.findall(r"^#+ (.*)", text, re.M)

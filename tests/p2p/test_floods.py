@@ -100,7 +100,9 @@ def test_floods_leave_memory_bounded_and_the_game_playable(players, monkeypatch)
 
 def test_signing_twice_halts_every_peer_and_verify_names_the_cheat(players, monkeypatch):
     rogue = Rogue(players, monkeypatch)
-    moves = [Move(rogue.match_id, 2, rogue.position, bytes([n]) * 32, bytes(32), "resign") for n in range(2)]
+    moves = [
+        Move(rogue.match_id, 2, rogue.position, bytes([n]) * 32, bytes(32), "resign", b"") for n in range(2)
+    ]
     trio.run(rogue.send, rogue.gossip(moves))
     for peer in (rogue.ada, rogue.bo):
         assert (peer.wait(), peer.lines[-1]["why"]) == (1, "halted")
