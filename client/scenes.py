@@ -7,12 +7,14 @@ from typing import Literal
 import trio
 
 from client.frontend import Agreed, BallotInfo, Ending, Happened, MatchScene, News, Notice, Person
+from client.language.nouns import listed
 from engine.view import View
 from p2p.conclusion import Conclusion
 from p2p.node import Node
+from protocol.lockstep import Removal
 from protocol.match import Match
 from protocol.replica import Update
-from protocol.verification import describe_removal, judge
+from protocol.verification import judge
 
 
 def _monotonic(trio_time: float) -> float:
@@ -73,12 +75,21 @@ def match_scene(node: Node, *, is_away: bool, ending: Ending | None) -> MatchSce
     )
 
 
+def _removal_notice(match: Match, removal: Removal) -> str:
+    """`verify` also gives the position, which means nothing to a player."""
+    names = match.genesis.names
+    if removal.cause == "dropped":
+        voters = [names[vote.body.seat] for vote in match.pages[removal.position].entry]
+        return f"{listed(voters)} voted to drop {names[removal.seat]}."
+    return f"{names[removal.seat]} cheated, and forfeits: {removal.detail.rstrip('.')}."
+
+
 def news_of(update: Update, match: Match, seat: int | None) -> Iterator[News]:
     applied = update.applied
     state = applied.state
     for removal in applied.removals:
         if removal.cause != "resigned":
-            yield Notice(describe_removal(match, removal), is_warning=True)
+            yield Notice(_removal_notice(match, removal), is_warning=True)
     view = View(state, state.active, {}) if seat is None else update.views[seat]
     for event in applied.events:
         yield Happened(event, view)

@@ -100,6 +100,8 @@ async def sit_down(
         node = Node(replica, journal, session.inbox, mesh, manner.drop_after)
         if not kept.is_spectator:
             session.farewell = f"The match is saved in {path}, and `saltledger resume` returns to it."
+            if mesh and mesh.roll_call.peers:
+                session.farewell += " Until then the others wait, and a majority can drop you."
         # Unless the deck's seed is public, the bots' must not be, or their moves would betray their hands.
         private_seed = int.from_bytes(digest("bots", kept.match_secret)[:7], "big")
         await MatchRoom(

@@ -114,7 +114,7 @@ def _status(match: Match, is_torn: bool) -> tuple[Status, str]:
     return "unfinished", f"The file is sound, but stops in turn {match.state.turn}, before the end.{note}"
 
 
-def describe_removal(match: Match, removal: Removal) -> str:
+def _describe_removal(match: Match, removal: Removal) -> str:
     names = match.genesis.names
     who, where = names[removal.seat], f"at position {removal.position}"
     match removal.cause:
@@ -130,7 +130,7 @@ def describe_removal(match: Match, removal: Removal) -> str:
 
 
 def _incidents(match: Match) -> list[str]:
-    return [describe_removal(match, removal) for removal in match.removals.values()] + [
+    return [_describe_removal(match, removal) for removal in match.removals.values()] + [
         f"{match.genesis.names[seat]} cheated, and {found.offence} at position {found.position}. "
         "Both messages are in the file."
         for seat, found in match.double_signings.items()

@@ -120,6 +120,7 @@ def test_people_drop_a_silent_seat_by_hand_and_it_learns_so_on_returning(players
     for process in (ada, bo):
         process.type("drop cy")
     ada.wait_for("left", seat=2)
+    assert ada.events("warning", text="Ada and Bo voted to drop Cy.")
     returned = resume(players, cy)
     assert (returned.wait(), "voted to drop you" in returned.stderr) == (1, True)
     for process in (ada, bo):
