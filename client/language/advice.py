@@ -14,6 +14,7 @@ from client.language.situation import Situation
 from engine.actions import Action, Fire, Move, Play, PortAction, Refit
 from engine.refusals import Reason, Refusal
 from engine.shipboard.layout import BELOW
+from engine.voyage.port import visitors
 
 _ORDER_OF_A_TURN = {
     "discard": "First discard down to your Power.",
@@ -42,6 +43,8 @@ def explain(situation: Situation, refusal: Refusal, action: Action | None = None
         rule = _NOT_ASKED.get(
             str(refusal.details.get("step")), f"Not now. {_ORDER_OF_A_TURN[situation.question]}"
         )
+    if refusal.reason is Reason.FATIGUED and not visitors(situation.state):
+        return f"No sailor is free for an errand: all are Fatigued until your next turn. Try: {typed('done')}"
     if note := _note(situation, refusal):
         rule = f"{rule} {note}"
     remedy = _remedy(situation, refusal, action)

@@ -85,11 +85,13 @@ def sample_discard(situation: Situation) -> str:
 
 
 def _read_buy(situation: Situation, words: Words) -> Moves:
+    words.skip("a")
     number = words.number()
     words.skip("card", "cards")
     wants_pirates = words.maybe({"deck": False, "pirates": True, "back": True})
     if wants_pirates is None:
         wants_pirates = situation.legal(Buy) == [Buy("pirates")]
+    words.skip("card", "cards")
     number = words.number() if number is None else number
     limit = situation.content.trading.max_purchases
     if number == 0:
@@ -169,11 +171,14 @@ def _invite_stow(situation: Situation) -> str:
     if len(situation.played) <= 1:
         return f"{typed('done')} ends your turn"
     cards = situation.content.cards
-    tops = {
-        number: f"{label} ({nouns.good(cards[number].good)})" for label, number in situation.played.items()
-    }
-    best = tops.pop(best_order(situation).cards[-1])
-    return f"{typed('done')} ends the turn with {best} on top, or {typed('stow')} {', '.join(tops.values())}"
+    labels: dict[str, int] = {}
+    for number in (best_order(situation).cards[-1], *situation.played.values()):
+        labels.setdefault(
+            f"{nouns.good(cards[number].good)}, Load {cards[number].load}", situation.labels[number]
+        )
+    best, *others = (f"{label} ({top})" for top, label in labels.items())
+    otherwise = f", or {typed('stow')} {', '.join(others)}" * bool(others)
+    return f"{typed('done')} ends the turn with {best} on top{otherwise}"
 
 
 CARD_VERBS = (

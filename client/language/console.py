@@ -28,11 +28,12 @@ from client.language.advice import explain
 from client.language.grammar import GRAMMAR, Grammar, find_verb, is_open, next_words, read, verbs, wording
 from client.language.markup import bold, dim, even, mark, typed
 from client.language.narration import Message, append_merged, message, narrate, opening
+from client.language.offer_verbs import cannot_accept
 from client.language.previews import Preview, nightfall, preview
-from client.language.rulebook import Page, commands_page, look_up, topics
+from client.language.rulebook import Page, commands_page, is_rule_word, look_up, topics
 from client.language.situation import Labels, Situation, relabelled
 from client.language.verb import Help, Meaning, Moves, Options, Seek, Show, Verb
-from client.language.words import Misread, Unfinished, matches, split
+from client.language.words import Misread, NoCommand, Unfinished, keyword, matches, split
 from engine.actions import Action, Decline
 from engine.content.catalogue import Content
 from engine.content.loading import bundled_content
@@ -91,6 +92,11 @@ class Console:
     def is_settled(self) -> bool:
         """Whether every command sent has had its answer."""
         return self._sent is None
+
+    @property
+    def default_line(self) -> str:
+        """What Enter alone stands for at a keyboard. On a pipe, a blank line is never a move."""
+        return "decline" * (self.is_settled and not self.is_confirming and cannot_accept(self.situation))
 
     @property
     def _content(self) -> Content:
@@ -263,7 +269,18 @@ class Console:
                 check(self.situation.view, action)
         except Refusal as refusal:
             raise Misread(explain(self.situation, refusal, action)) from refusal
+        except NoCommand as error:
+            raise Misread(f"{error} {self._other_use(line)}") from error
         return verb, meaning
+
+    def _other_use(self, line: str) -> str:
+        """What a line that is no command was most likely meant as."""
+        if is_rule_word(self._content, line):
+            return f"{typed(f'help {keyword(line)}')} explains it."
+        match = self.situation.match
+        has_company = self.situation.scene.seat is not None and (match is None or match.is_networked)
+        chat = f", and {typed('say TEXT')} talks to the table" * has_company
+        return f"{typed('help')} lists the commands{chat}."
 
     def _help(self, topic: str) -> Page:
         if topic:

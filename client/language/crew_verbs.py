@@ -10,7 +10,7 @@ from client.language.words import Misread, Words, by_keyword, keyword
 from engine.actions import Fire, Move
 from engine.content.schema import Improvement
 from engine.refusals import Reason, Refusal
-from engine.shipboard.artillery import ARTILLERY_NODES, gun_at
+from engine.shipboard.artillery import ARTILLERY_NODES, gun_at, line_of_fire
 from engine.shipboard.crew import has_trait, member_at, member_named
 from engine.shipboard.layout import BELOW, NODES, spaces
 from engine.steps import Question
@@ -165,7 +165,21 @@ def _read_fire(situation: Situation, words: Words) -> Moves:
         raise Refusal(Reason.NO_GUN)
     if node and not member_at(board, node):
         raise Refusal(Reason.NOT_MANNED, node=node.capitalize())
-    raise Misread("No such target is in a gun's line. Guns fire straight along routes, and only at sea.")
+    raise Misread(_why_no_shot(situation))
+
+
+def _why_no_shot(situation: Situation) -> str:
+    state, me = situation.state, situation.me
+    if not state.place.at_sea:
+        return "Guns cannot fire in a harbor."
+    covered = [
+        f"{nouns.listed(line)} ({node.capitalize()})"
+        for node in ARTILLERY_NODES
+        if (gun := gun_at(state.content, me.board, node))
+        and (line := line_of_fire(state.chart, me.place, me.heading, node, gun.range))
+    ]
+    cover = f"only {nouns.listed(covered)}" if covered else "nothing but land"
+    return f"No such target is in line. Heading {me.heading}, your guns cover {cover}."
 
 
 def _say_fire(situation: Situation, action: Fire) -> list[str]:
@@ -178,7 +192,7 @@ CREW_VERBS = (
         "[NODE] [TARGET]",
         "Fire a manned gun at a corsair or a rival, for 1 Order.",
         _read_fire,
-        aliases=("shoot",),
+        aliases=("shoot", "attack"),
         questions=ORDER_QUESTIONS,
         kind=Fire,
         say=_say_fire,

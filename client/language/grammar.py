@@ -7,12 +7,23 @@ from client.language.card_verbs import CARD_VERBS
 from client.language.crew_verbs import CREW_VERBS
 from client.language.markup import typed
 from client.language.offer_verbs import OFFER_VERBS
-from client.language.port_verbs import PORT_VERBS
+from client.language.port_verbs import PORT_VERBS, errand_to_buy
 from client.language.sea_verbs import SEA_VERBS
 from client.language.situation import Situation
 from client.language.table_verbs import HELP, LOBBY_VERBS, LOOKING_VERBS, QUIT, TABLE_VERBS
 from client.language.verb import Meaning, Moves, Options, Verb
-from client.language.words import FILLERS, Misread, Words, by_keyword, either, guess, matches, shown, split
+from client.language.words import (
+    FILLERS,
+    Misread,
+    NoCommand,
+    Words,
+    by_keyword,
+    either,
+    guess,
+    matches,
+    shown,
+    split,
+)
 from engine.actions import Action, Play
 from engine.refusals import Reason, Refusal
 
@@ -51,6 +62,8 @@ def find_verb(situation: Situation, line: str, grammar: Grammar = GRAMMAR) -> tu
     first, _, rest = line.strip().partition(" ")
     word = "".join(split(first))
     known = {name: verb for verb in verbs(grammar) for name in (verb.name, *verb.aliases)}
+    if word == "buy" and situation.question == "stow":
+        word = errand_to_buy(situation, rest) or word
     if word in known:
         return known[word], rest
     found = [name for name in known if word and name.startswith(word)]
@@ -70,8 +83,9 @@ def find_verb(situation: Situation, line: str, grammar: Grammar = GRAMMAR) -> tu
         if word in ("map", "hand", "cards", "ship", "port", "rivals", "log"):
             return known["show"], line
     usable = [name for name, verb in known.items() if is_open(situation, verb)]
-    advice = guess(word, usable) or guess(word, known) or f" {typed('help')} lists the commands."
-    raise Misread(f"{shown(first)} is no command.{advice}")
+    if advice := guess(word, usable) or guess(word, known):
+        raise Misread(f"{shown(first)} is no command.{advice}")
+    raise NoCommand(f"{shown(first)} is no command.")
 
 
 def read(situation: Situation, verb: Verb, rest: str) -> Meaning:

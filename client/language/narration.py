@@ -28,6 +28,22 @@ _ROUTINE = (
 )
 
 
+class Draw(Struct, frozen=True):
+    """Cards can come one at a time, and are told as one deed."""
+
+    verb: str
+    noun: str
+    number: int
+    goods: tuple[str, ...] = ()
+    """Of those whose faces the player sees."""
+
+    @property
+    def text(self) -> str:
+        if len(self.goods) == self.number:
+            return f"{self.verb} {nouns.bundle(self.goods, 0)}"
+        return f"{self.verb} {mark('danger' * (self.noun != 'card'), nouns.count(self.number, self.noun))}"
+
+
 class Message(Struct, frozen=True):
     """Something to tell the player. With a subject, the parts are what that captain did, in order."""
 
@@ -36,6 +52,8 @@ class Message(Struct, frozen=True):
     subject: str = ""
     routine: tuple[str, ...] = ()
     """The parts that a short log can do without."""
+    draw: Draw | None = None
+    """What the last part tells, if that is a draw."""
 
     @property
     def marked(self) -> str:
@@ -55,11 +73,15 @@ def message(tone: Tone, text: str) -> Message:
 
 def append_merged(messages: list[Message], new: Message) -> None:
     """One captain's deeds run on in one sentence."""
-    if new.subject and messages and messages[-1].subject == new.subject:
-        last = messages[-1]
-        messages[-1] = Message(new.tone, last.parts + new.parts, new.subject, last.routine + new.routine)
-    else:
+    if not new.subject or not messages or messages[-1].subject != new.subject:
         messages.append(new)
+        return
+    last = messages[-1]
+    parts, routine, draw = last.parts + new.parts, last.routine + new.routine, new.draw
+    if draw and last.draw and draw.noun == last.draw.noun and len(new.parts) == 1:
+        draw = Draw(draw.verb, draw.noun, last.draw.number + draw.number, last.draw.goods + draw.goods)
+        parts, routine = (*last.parts[:-1], draw.text), routine + (draw.text,) * bool(new.routine)
+    messages[-1] = Message(new.tone, parts, new.subject, routine, draw)
 
 
 def opening(situation: Situation, told: list[Message]) -> list[Message]:
@@ -81,15 +103,21 @@ def narrate(event: e.Event, situation: Situation) -> Message | None:
     if seat is None:
         return None
     is_me = seat == situation.scene.seat
-    deed = _trading_deed(event, situation, is_me) or _voyage_deed(event, situation, is_me)
-    if deed is None:
+    ending, draw = "" if is_me else "s", None
+    if isinstance(event, e.Drew):
+        verb, noun = ("draw", "card") if event.zone == "hand" else ("take", "Pirate card")
+        goods = _faces(situation, event.handles) if is_me and event.zone == "hand" else ()
+        draw = Draw(verb + ending, noun, len(event.handles), goods)
+        parts = (draw.text,)
+    elif deed := _trading_deed(event, situation, is_me) or _voyage_deed(event, situation, is_me):
+        verb, _, rest = deed.partition(" ")
+        parts = (f"{verb}{ending} {rest}".strip(),)
+    else:
         return None
-    verb, _, rest = deed.partition(" ")
-    parts = (f"{verb}{'' if is_me else 's'} {rest}".strip(),)
     mine = situation.scene.seat
     is_haggling = isinstance(event, e.Offered | e.Declined) and situation.state.active != mine
     is_routine = mine is not None and (is_haggling or (not is_me and isinstance(event, _ROUTINE)))
-    return Message("event", parts, situation.who(seat, "You"), parts * is_routine)
+    return Message("event", parts, situation.who(seat, "You"), parts * is_routine, draw)
 
 
 def _table_news(event: e.Event, situation: Situation) -> str | None:
@@ -107,11 +135,12 @@ def _table_news(event: e.Event, situation: Situation) -> str | None:
     return None
 
 
-def _faces(situation: Situation, handles: tuple[int, ...], is_me: bool) -> str:
-    known = situation.view.known
-    if is_me and all(handle in known for handle in handles):
-        return nouns.bundle([situation.view.card(handle).good for handle in handles], 0)
-    return nouns.count(len(handles), "card")
+def _faces(situation: Situation, handles: tuple[int, ...]) -> tuple[str, ...]:
+    return tuple(situation.view.card(handle).good for handle in handles if handle in situation.view.known)
+
+
+def _flavour(text: str) -> str:
+    return dim(f' ("{text.removesuffix(".")}")')
 
 
 def _trading_deed(event: e.Event, situation: Situation, is_me: bool) -> str | None:
@@ -123,13 +152,10 @@ def _trading_deed(event: e.Event, situation: Situation, is_me: bool) -> str | No
             change = nouns.count(abs(amount), nouns.UNITS[resource])
             return f"{'gain' if amount > 0 else 'lose'} {change}{source}"
         case e.Discarded(_, handle):
-            return f"discard {_faces(situation, (handle,), is_me)}"
+            goods = _faces(situation, (handle,)) if is_me else ()
+            return f"discard {nouns.bundle(goods, 0) if goods else '1 card'}"
         case e.Bought(_, source, price):
             return f"pay {nouns.ducati(price)} for a {'Pirate ' * (source == 'pirates')}card"
-        case e.Drew(_, handles, "hand"):
-            return f"draw {_faces(situation, handles, is_me)}"
-        case e.Drew(_, handles, _):
-            return f"take {mark('danger', nouns.count(len(handles), 'Pirate card'))}"
         case e.DeckRanShort():
             return "find the deck empty"
         case e.Offered(_, to, gives, wants, ducati, counter):
@@ -187,7 +213,7 @@ def _voyage_deed(event: e.Event, situation: Situation, is_me: bool) -> str | Non
             return "beat off the pirates"
         case e.Explored(_, isle, expedition, die, bonus, won):
             card = content.expeditions[expedition]
-            flavour = dim(f' "{card.text}"') if is_me else ""
+            flavour = _flavour(card.text) if is_me else ""
             roll = f"{die}{f'+{bonus}' if bonus else ''} against {card.need}"
             outcome = "success" if won else "a mishap"
             return f"explore {isle}: {bold(expedition)}{flavour}, rolling {roll}: {outcome}"
@@ -213,7 +239,7 @@ def _voyage_deed(event: e.Event, situation: Situation, is_me: bool) -> str | Non
         case e.Delivered(_, passenger):
             return f"deliver the {bold(passenger)}"
         case e.StoryBegan(_, story):
-            flavour = dim(f' "{content.stories[story].text}"') if is_me else ""
+            flavour = _flavour(content.stories[story].text) if is_me else ""
             return f"take up {bold(story)}{flavour}"
         case e.ChapterEnded(_, story, chapter, last):
             return f"complete {'' if last else f'chapter {chapter} of '}{bold(story)}"

@@ -135,6 +135,10 @@ def open_offer(situation: Situation) -> OpenOffer:
     return situation.state.offer
 
 
+def cannot_accept(situation: Situation) -> bool:
+    return situation.question == "answer" and not situation.legal(Accept)
+
+
 def _read_accept(situation: Situation, words: Words) -> Moves:
     wants, view = open_offer(situation).wants, situation.view
     ways = ways_to_supply(view, wants)
@@ -169,7 +173,8 @@ def _read_decline(situation: Situation, words: Words) -> Moves:
 def _invite_decline(situation: Situation) -> str:
     if situation.question == "compass":
         return f"{typed('decline')} to stay here, with no marker"
-    return f"{typed('decline')} it, or {typed('decline all')} for the rest of this turn"
+    by_key = " (just Enter will do)" * cannot_accept(situation)
+    return f"{typed('decline')} it{by_key}, or {typed('decline all')} for the rest of this turn"
 
 
 def _invite_counter(situation: Situation) -> str:

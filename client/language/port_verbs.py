@@ -8,7 +8,7 @@ from client.language.crew_verbs import read_sailor, sailor_word
 from client.language.markup import typed
 from client.language.situation import Situation
 from client.language.verb import Moves, Verb, move
-from client.language.words import Unfinished, Words, by_keyword, keyword
+from client.language.words import Unfinished, Words, by_keyword, keyword, matches
 from engine.actions import Ferry, Hire, Listen, PortAction, Refit, Sell, Study
 from engine.content.schema import Trait
 from engine.refusals import Reason, Refusal
@@ -35,6 +35,15 @@ def _best_sailor(situation: Situation, trait: Trait | None) -> str:
 
 def _on_display(situation: Situation, pile: PileId, among: Iterable[str]) -> dict[str, str]:
     return by_keyword(name for name in situation.state.piles[pile].display if name in among)
+
+
+def errand_to_buy(situation: Situation, ware: str) -> str | None:
+    """The verb that is meant by `buy` and the name of an Upgrade or a recruit on display."""
+    for verb, pile in (("refit", PileId.UPGRADES), ("hire", PileId.RECRUITS)):
+        display = situation.state.piles[pile].display if situation.state.rules.has_ship_board else ()
+        if keyword(ware) and matches(keyword(ware), by_keyword(display)):
+            return verb
+    return None
 
 
 def _best_slot(situation: Situation, upgrade: str) -> str:

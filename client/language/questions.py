@@ -2,13 +2,12 @@
 
 import time
 
-from client.frontend import LobbyScene, MatchScene
+from client.frontend import BallotInfo, LobbyScene, MatchScene
 from client.language import nouns
 from client.language.grammar import is_open, verbs
 from client.language.markup import typed
-from client.language.offer_verbs import open_offer
+from client.language.offer_verbs import cannot_accept, open_offer
 from client.language.situation import Situation
-from engine.actions import Accept
 from engine.game import question
 from engine.outcome import scores, winners
 from engine.state import State
@@ -68,7 +67,7 @@ def _question(situation: Situation) -> str:
                 "" if situation.view.seat == state.active or me.has_traded else " A trade earns 1 Prestige."
             )
             wanted = nouns.bundle(offer.wants, -offer.ducati)
-            if not situation.legal(Accept):
+            if cannot_accept(situation):
                 wanted, prestige = f"{wanted}, which you cannot give", ""
             return f"{situation.name(offer.sender, 16)} offers you {given} for {wanted}.{prestige}"
         case "sail":
@@ -96,11 +95,14 @@ def waiting_line(situation: Situation) -> str:
     match = situation.match
     if match is None or match.ending:
         return ""
+    # A yes holds its voter back, so an open ballot is the reason for the wait even if the accused is back.
+    voting = " ".join(_ballot_text(situation, ballot) for ballot in match.ballots)
     for seat in match.waiting_for:
         if match.people[seat].link == "offline":
-            remedy = typed(f"drop {situation.seat_words[seat]}")
-            advice = f" Wait, or {remedy} to go on without them." if situation.is_playing else ""
-            return f"{situation.name(seat, 16)} is offline, {clock(match.people[seat].link_since)}.{advice}"
+            absence = f"{situation.name(seat, 16)} is offline, {clock(match.people[seat].link_since)}."
+            return f"{absence} {voting or _way_on(situation, seat)}".strip()
+    if voting:
+        return voting
     if match.away and situation.is_playing:
         return "A bot is playing your seat. Type anything to take it back."
     is_slow = time.monotonic() - match.waiting_since > SLOW_SECONDS and match.waiting_since
@@ -113,6 +115,24 @@ def waiting_line(situation: Situation) -> str:
     return doing.get(match.activity, "Waiting") + (
         f", waiting for {names}{timer}." if is_slow and names else "."
     )
+
+
+def _way_on(situation: Situation, absent: int) -> str:
+    if not situation.is_playing:
+        return ""
+    people = [situation.scene.people[seat] for seat in situation.state.staying_from(0)]
+    links = [person.link for person in people if not person.is_bot]
+    if 2 * links.count("offline") < len(links):
+        return f"Wait, or {typed(f'drop {situation.seat_words[absent]}')} to go on without them."
+    return f"Too few remain to drop them: wait, {typed('quit')} for now, or {typed('claim')}."
+
+
+def _ballot_text(situation: Situation, ballot: BallotInfo) -> str:
+    def names(seats: tuple[int, ...]) -> str:
+        return nouns.listed([situation.who(seat) for seat in seats])
+
+    votes = f"Votes to drop {names(ballot.accused)}: {names(ballot.yes)}."
+    return f"{votes} Waiting for {names(ballot.waiting_for)} to vote." if ballot.waiting_for else votes
 
 
 def _lobby_headline(situation: Situation, lobby: LobbyScene) -> str:
@@ -131,13 +151,13 @@ def _lobby_headline(situation: Situation, lobby: LobbyScene) -> str:
 def _ballot_lines(situation: Situation, match: MatchScene) -> list[str]:
     lines = []
     for ballot in match.ballots:
-        accused = nouns.listed([situation.who(seat) for seat in ballot.accused])
+        if situation.question:
+            lines.append(_ballot_text(situation, ballot))
         words = " ".join(situation.seat_words[seat] for seat in ballot.accused)
         if match.seat in ballot.waiting_for:
-            lines.append(f"Vote on dropping {accused}: {typed(f'drop {words}')} or {typed(f'keep {words}')}")
-        else:
-            voters = nouns.listed([situation.who(seat) for seat in ballot.waiting_for])
-            lines.append(f"The vote on dropping {accused} waits for {voters}.")
+            lines.append(
+                f"{typed(f'drop {words}')} to go on without them, or {typed(f'keep {words}')} to wait"
+            )
     return lines
 
 

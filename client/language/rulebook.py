@@ -23,6 +23,7 @@ _INDEX = {
     "cargo": "runs",
     "trading": "prestige venice offers buying",
     "markers": "harbors",
+    "map": "legend key symbols regions",
     "scoring": "end winning points",
     "orders": "steer steering",
     "ship": "nodes helm sails lookout fatigue slots improvements hold zones",
@@ -118,6 +119,10 @@ def _rule_pages(content: Content) -> dict[str, Page]:
     pages = {topic: topic_page(content, topic) for topic in topics(content)}
     indexed = {word: pages[topic] for topic, words in _INDEX.items() for word in words.split()}
     return _card_pages(content) | indexed | pages
+
+
+def is_rule_word(content: Content, text: str) -> bool:
+    return keyword(text) in _rule_pages(content)
 
 
 def look_up(content: Content, grammar: Grammar, text: str) -> Page:

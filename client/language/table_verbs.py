@@ -11,6 +11,7 @@ from client.language.words import Misread, Unfinished, Words, keyword
 from protocol.text import MAX_CHAT_CHARACTERS
 
 _Test = Callable[[Situation], object]
+_ASKING_WORDS = ("is", "are", "does", "do", "i", "a", "an", "mean", "me", "with", "about")
 
 
 def _word(word: Word | Literal["quit"], summary: str, is_open: _Test | None, *aliases: str) -> Verb:
@@ -38,8 +39,9 @@ def _chat(words: Words, *, is_suggestion: bool) -> Say:
 
 
 def _read_help(situation: Situation, words: Words) -> Help:
+    topic = [word for word in words.left if word not in _ASKING_WORDS]
     words.left.clear()
-    return Help(words.text)
+    return Help(" ".join(topic).rstrip("?") or words.text)
 
 
 def panels(situation: Situation) -> list[Panel]:
@@ -104,7 +106,13 @@ def _is_seated_online(situation: Situation) -> bool:
     return match is not None and match.is_networked and match.seat is not None and not match.ending
 
 
-HELP = Verb("help", "[TOPIC]", "Explain a command, a rule or a card.", _read_help, ("?", "rules"))
+HELP = Verb(
+    "help",
+    "[TOPIC]",
+    "Explain a command, a rule or a card.",
+    _read_help,
+    ("?", "rules", "what", "whats", "how"),
+)
 QUIT = _word("quit", "Leave for now. The match is saved, and can be resumed.", None, "exit")
 LOOKING_VERBS = (
     Verb(

@@ -15,11 +15,16 @@ _Meant = TypeVar("_Meant")
 FILLERS = frozenset({"to", "the", "at", "on", "and", "in", "from", "via"})
 LONGEST_NAME_WORDS = 4
 MOST_NAMED_OPTIONS = 12
+LEAST_LIKENESS = 0.7
 _ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
 
 class Misread(Exception):
     """A line that names no one move. Its text says what to type instead."""
+
+
+class NoCommand(Misread):
+    """A line whose first word is no verb, nor near to one."""
 
 
 class Unfinished(Misread):
@@ -59,7 +64,7 @@ def shown(word: str) -> str:
 
 def guess(word: str, keys: Collection[str]) -> str:
     """A sentence that proposes the nearest keys, if any are near."""
-    near = get_close_matches(word, keys, n=2)
+    near = get_close_matches(word, keys, n=2, cutoff=LEAST_LIKENESS)
     return f" Did you mean {either(near)}?" if near else ""
 
 

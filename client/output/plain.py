@@ -81,7 +81,7 @@ class PlainFrontEnd:
                 line = await session.prompt_async(
                     pre_run=begin, set_exception_handler=False, handle_sigint=False
                 )
-                transcript.enter(line)
+                transcript.enter(line or console.default_line)
                 transcript.flush()
 
 

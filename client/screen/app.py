@@ -17,6 +17,7 @@ from client.frontend import Command, News, Scene
 from client.language.console import Console, Reply
 from client.language.markup import clip, mark
 from client.language.previews import Marks
+from client.language.situation import Situation
 from client.language.verb import Panel, Show
 from client.output.terminal import Bridge, ConsoleCompleter, Printer, rings_for
 from client.output.transcript import farewell
@@ -38,6 +39,12 @@ class _Lines(UIControl):
     def create_content(self, width: int, height: int) -> UIContent:
         lines = self._lines(width, height)
         return UIContent(lines.__getitem__, len(lines), show_cursor=False)
+
+
+def _standing(situation: Situation) -> object:
+    """A reply that was given before any of this changed may now be untrue."""
+    ballots = situation.match.ballots if situation.match else None
+    return ballots, [person.link == "offline" for person in situation.scene.people]
 
 
 class Screen:
@@ -88,7 +95,8 @@ class Screen:
         before, focus = self._console.situation, self._focus
         reply = self._console.update(scene, news)
         now = self._console.situation
-        if before.has_begun and now.has_begun and now.state.turn != before.state.turn:
+        is_new_turn = before.has_begun and now.has_begun and now.state.turn != before.state.turn
+        if is_new_turn or _standing(before) != _standing(now):
             focus.reply = None
         if now.question != before.question or now.has_ended != before.has_ended:
             focus.reply = None
@@ -125,7 +133,7 @@ class Screen:
         verb = self._console.verb_of(buffer.text)
         situation = self._console.situation
         is_early = bool(verb and verb.questions) and situation.is_playing and situation.question is None
-        return self._enter(buffer.text).is_refusal and is_early
+        return self._enter(buffer.text or self._console.default_line).is_refusal and is_early
 
     def _edited(self, buffer: Buffer) -> None:
         if buffer.text:

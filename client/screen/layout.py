@@ -16,7 +16,7 @@ from client.language.verb import Panel, Show
 from client.screen.bars import status_line, tab_bar
 from client.screen.hand import hand_panel
 from client.screen.lobby import BANNER, lobby_panel
-from client.screen.log import log_lines, styled
+from client.screen.log import log_lines, styled, unread_rows
 from client.screen.port import port_panel, port_summary
 from client.screen.rivals import captains, rivals_panel
 from client.screen.score_sheet import score_panel
@@ -29,7 +29,7 @@ MAP_WIDTH = 80
 SIDE_BY_SIDE = (MAP_WIDTH + 1 + SHIP_WIDTH, 30)
 WIDEST_TABLE, WIDEST_SIDE = 112, 76
 LEAST_PROMPT_ROWS, ROOMY_PROMPT_ROWS = 4, 8
-LEAST_LOG_ROWS, NEWS_ROWS = 4, 2
+LEAST_LOG_ROWS, NEWS_ROWS, MOST_UNREAD_ROWS = 4, 2, 12
 LOG_SCROLLBACK = 600
 
 
@@ -155,7 +155,8 @@ def _table(
         lines = list(BANNER)
     else:
         seat = focus.chosen.seat if focus.chosen else None
-        lines = _panels(situation, Show(panel, seat), marks, cells, rows, has_side=has_side)
+        unread = 0 if has_side else unread_rows(console.log, cells, MOST_UNREAD_ROWS, console.seen)
+        lines = _panels(situation, Show(panel, seat), marks, cells, rows, unread, has_side=has_side)
     return _scrolled(
         lines if has_side else lines + _log(console, cells, rows - len(lines)), focus, cells, rows
     )
@@ -168,7 +169,7 @@ def _log(console: Console, cells: int, rows: int) -> list[str]:
 
 @lru_cache(maxsize=8)
 def _panels(
-    situation: Situation, shown: Show, marks: Marks, cells: int, rows: int, *, has_side: bool
+    situation: Situation, shown: Show, marks: Marks, cells: int, rows: int, unread: int, *, has_side: bool
 ) -> list[str]:
     """The panel that is asked for, and as many of its companions as fit."""
     has_ship = situation.state.rules.has_ship_board
@@ -192,17 +193,20 @@ def _panels(
         "port": ["port", "cards", "map"],
     }[shown.panel]
     kept, spare = wanted[:1], rows - len(parts[wanted[0]]) - (0 if has_side else LEAST_LOG_ROWS)
+    # What has just happened matters more than what the Ports sell, or than a key to the map.
+    for_news = max(0, unread + 1 - LEAST_LOG_ROWS)
     for name in wanted[1:]:
         is_orphan = name in ("corsairs", "legend", "markers") and "map" not in kept
         # The corsairs may crowd out the log, but once the ship has sailed, not the news of its last deed.
         slack = LEAST_LOG_ROWS - NEWS_ROWS * (situation.question != "sail")
         slack *= name == "corsairs" and not has_side
+        slack -= for_news * (name in ("displays", "legend", "markers"))
         if len(parts[name]) <= spare + slack and not is_orphan:
             kept.append(name)
             spare -= len(parts[name])
     if "displays" in kept and has_ship:
         in_full = port_panel(situation, cells)
-        if len(in_full) - len(parts["displays"]) <= spare:
+        if len(in_full) - len(parts["displays"]) <= spare - for_news:
             parts["displays"] = in_full
     return [line for name, lines in parts.items() if name in kept for line in lines]
 

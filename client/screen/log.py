@@ -32,4 +32,13 @@ def log_lines(log: Sequence[Message], cells: int, rows: int, seen: int | None = 
         told = log[index] if seen is None else _gist(log[index])
         new = message_lines(told, cells) if told.parts else []
         lines[:0] = [dim(bare(line)) for line in new] if index < (seen or 0) and told.tone == "event" else new
-    return lines[-rows:] if rows > 0 else []
+    lines = lines[-rows:] if rows > 0 else []
+    # A sentence that has lost its beginning says so, in the cell of its indent.
+    if lines and bare(lines[0]).startswith(" "):
+        lines[0] = lines[0].replace(" ", "…", 1)
+    return lines
+
+
+def unread_rows(log: Sequence[Message], cells: int, most: int, seen: int) -> int:
+    """The room that the short log needs for what came since the player's last move."""
+    return len(log_lines(log[seen:], cells, most, 0))

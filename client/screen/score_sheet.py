@@ -8,6 +8,7 @@ from client.language.markup import bold, dim, mark, pad, table, width, wrap
 from client.language.situation import Situation
 from client.screen.canvas import Canvas
 from client.screen.theme import rule
+from engine.content.catalogue import Content
 from engine.outcome import places, score_sheet, scores
 
 CHART_ROWS = 10
@@ -18,6 +19,20 @@ _SOURCES = {"ducati": "Purse"}
 
 def _source_name(source: str) -> str:
     return _SOURCES.get(source, source.capitalize())
+
+
+def _basis(content: Content, source: str) -> str:
+    ranking = "/".join(map(str, content.trading.ranking))
+    return {
+        "ducati": "Ducati in hand",
+        "cargo": "runs of one good",
+        "markers": f"{ranking} for having most",
+        "prestige": f"{ranking} for having most",
+        "pirates": f"-{content.trading.pirate_card_cost} a card",
+        "discovery": "Clues spent on study",
+        "treasures": "unsold, in the Hold",
+        "strain": f"-{content.ship.strain_cost} each",
+    }.get(source, "")
 
 
 def _reason(situation: Situation, order: list[int]) -> str:
@@ -47,7 +62,13 @@ def score_panel(situation: Situation, cells: int, history: Sequence[Sequence[int
         rows.append([_source_name(source), *(points[seat] or dim("-") for seat in order)])
     rows.append([bold("Total"), *(dim("left") if state.players[s].left else bold(totals[s]) for s in order)])
     lines = [rule("Final score" if state.over else "Score if the game ended now", cells)]
-    lines += table(rows, cells, right=range(1, len(order) + 1))
+    sheet = table(rows, cells, right=range(1, len(order) + 1))
+    bases = ["", *(_basis(state.content, source) for source in score_sheet(state)), ""]
+    if width(sheet[0]) + 3 + max(map(len, bases)) <= cells:
+        sheet = [
+            f"{line}   {dim(basis)}" if basis else line for line, basis in zip(sheet, bases, strict=True)
+        ]
+    lines += sheet
     lines += wrap(_reason(situation, order), cells)
     room = max(width(situation.name(seat, room)) for seat in order)
     for seat in order:

@@ -66,7 +66,7 @@ def drawing(content: Content, board: ShipBoard) -> list[str]:
     }
     for slot, name in zip(SLOTS, board.slots, strict=True):
         x, y = origins[slot]
-        left, right = ")(" if name and content.improvements[name].joins else "  "
+        left, right = "◗◖" if name and content.improvements[name].joins else "  "
         canvas.put(x, y, mark("hull", bold(centre(name or "", _SLOT_PITCH - 1))))
         canvas.put(
             x,

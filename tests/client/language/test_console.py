@@ -119,9 +119,42 @@ def test_a_wait_says_for_whom_and_offers_the_vote():
     )
     table.console.update(scene, ())
     assert "Bo is offline, 0:4" in asked(table.console)
-    assert "`drop bo` or `keep bo`" in asked(table.console)
+    assert "Votes to drop Bo: Cy. Waiting for you to vote." in asked(table.console)
+    assert "`drop bo` to go on without them, or `keep bo`" in asked(table.console)
     assert table.console.enter("drop BO").commands == [Vote((1,), drop=True)]
     assert table.console.enter("keep b").commands == [Vote((1,), drop=False)]
+
+
+@pytest.mark.parametrize("link", ["offline", "online"])
+def test_a_player_who_has_voted_is_told_whose_vote_is_awaited(link):
+    table = with_hand("silk", "salt")
+    people = (Person("Anna"), Person("Bo", link=link), Person("Cy", link="online"))
+    ballot = BallotInfo(accused=(1,), yes=(0,), waiting_for=(2,))
+    table.console.update(table.scene(people=people, your_move=False, waiting_for=(1,), ballots=(ballot,)), ())
+    assert asked(table.console).endswith("Votes to drop Bo: you. Waiting for Cy to vote.")
+    assert "`drop bo`" not in asked(table.console)
+
+
+@pytest.mark.parametrize(("is_bot", "remedy"), [(False, "`drop bo`"), (True, "`claim`")])
+def test_a_drop_is_proposed_only_if_a_majority_would_remain(is_bot, remedy):
+    table = with_hand("silk", "salt")
+    people = (Person("Anna"), Person("Bo", link="offline"), Person("Cy", is_bot))
+    table.console.update(table.scene(people=people, your_move=False, waiting_for=(1,)), ())
+    assert remedy in asked(table.console)
+
+
+def test_the_choice_of_a_top_card_shows_each_load_once():
+    table = at_sea("Ionian")
+    cards = table.state.content.cards
+    silks = [number for number, card in enumerate(cards) if card.good == "silk" and card.load == 3]
+    salt = next(number for number, card in enumerate(cards) if card.good == "salt" and card.load == 1)
+    table.state.players[0].played = (*silks[:2], salt)
+    table.show()
+    assert [asked(table.console).count(top) for top in ("(silk, Load 3)", "(salt, Load 1)")] == [1, 1]
+
+
+def test_chat_without_its_verb_is_pointed_to_say():
+    assert "`say TEXT`" in lobby().enter("hello everyone").messages[0].text
 
 
 def test_a_hint_is_a_line_that_can_be_typed():

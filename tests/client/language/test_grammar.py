@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from client.frontend import Act
 from client.language.grammar import find_verb, read, verbs, wording
 from client.language.markup import bare
-from engine.actions import Action, Fire, Hire, Move, Offer, Play, Refit, Sail, Stow
+from engine.actions import Action, Buy, Fire, Hire, Move, Offer, Play, Refit, Sail, Stow
 from engine.game import apply, check
 from engine.state import CorsairShip, CrewMember, PileId
 from engine.tuples import replaced
@@ -124,11 +124,24 @@ def test_a_name_that_could_be_misread_is_typed_as_its_seat(name):
         ("buy 9", "only"),
         ("score now", "The form is `score`"),
         ("start", "`start` is of no use now"),
+        ("orders", "`help orders` explains it"),
+        ("big deal", "`help big-deal` explains it"),
+        ("dance", "`help` lists the commands."),
         ("x" * 2000, "at most 1000 characters"),
     ],
 )
 def test_a_mistake_is_named(line, expected):
     assert expected in complaint(with_hand("silk", "silk", "salt", "wine", load=2), line)
+
+
+@pytest.mark.parametrize("line", ["what is Local Authority?", "what does local mean", "help with local"])
+def test_a_question_opens_help(line):
+    assert "Local Authority" in bare("".join(with_hand("silk", "salt").console.enter(line).page(80)))
+
+
+def test_buying_reads_like_speech():
+    table = with_hand("silk", "salt")
+    assert action(table, "buy a card") == action(table, "buy") == Buy("deck")
 
 
 def test_ship_commands_are_explained_away_in_a_merchant_game():
@@ -154,6 +167,16 @@ def test_an_unmanned_gun_names_the_rule_and_a_remedy_that_works():
     assert action(table, "fire") == action(table, "fire stern") == Fire("stern", corsair)
 
 
+def test_a_shot_at_nothing_says_what_the_guns_cover():
+    assert complaint(at_sea("Ionian"), "attack").endswith("cover only Zante (Bow) and Sidra (Stern).")
+    assert "in a harbor" in complaint(in_port(), "fire")
+
+
+def test_an_errand_with_nobody_free_says_so():
+    table = in_port(crew=(CrewMember("Beppe", "helm", fatigued=True),))
+    assert complaint(table, "study").startswith("No sailor is free")
+
+
 def test_a_taken_post_says_how_to_free_it():
     table = at_sea("Ionian", crew=(CrewMember("Beppe", "helm"), CrewMember("Nico", "below")))
     assert complaint(table, "move nico to the helm").endswith("Try: `move beppe below`")
@@ -174,9 +197,14 @@ def test_port_actions_go_to_the_best_sailor_and_slot_unless_told():
         piles = replaced(piles, pile, replace(piles[pile], display=display))
     table.state.piles = piles
     table.show()
-    assert action(table, "refit cab") == Refit("Tomas", "Cabins", "2")
+    assert action(table, "buy cabins") == action(table, "refit cab") == Refit("Tomas", "Cabins", "2")
     assert action(table, "refit cabins 6 with beppe") == Refit("Beppe", "Cabins", "6")
-    assert action(table, "hire old bastian") == action(table, "hire bast") == Hire("Tomas", "Old Bastian")
+    assert (
+        action(table, "buy bastian")
+        == action(table, "hire old bastian")
+        == action(table, "hire bast")
+        == Hire("Tomas", "Old Bastian")
+    )
 
 
 def test_stowing_names_the_top_card_and_continues_the_run_beneath():

@@ -52,3 +52,15 @@ def test_only_ones_own_draw_shows_its_faces():
     hand = table.view.me.hand
     assert narrate(events.Drew(0, hand, "hand"), table.situation).text == "You draw 1 silk and 1 salt."
     assert narrate(events.Drew(1, hand, "hand"), table.situation).text == "Bo draws 2 cards."
+
+
+@pytest.mark.parametrize(
+    ("seat", "expected"),
+    [(0, "You take 2 Pirate cards; draw 1 silk and 1 salt."), (1, "Bo takes 2 Pirate cards; draws 2 cards.")],
+)
+def test_cards_that_come_one_at_a_time_are_told_together(seat, expected):
+    table = with_hand("silk", "salt")
+    for zone in ("pirates", "hand"):
+        for handle in table.view.me.hand:
+            table.show([Happened(events.Drew(seat, (handle,), zone), table.view)])
+    assert table.console.log[-1].text == expected

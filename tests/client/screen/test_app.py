@@ -4,13 +4,15 @@ from xml.etree import ElementTree
 import pytest
 from msgspec.structs import replace
 
-from client.frontend import Said
+from client.frontend import BallotInfo, LobbyScene, Said
 from client.language.grammar import wording
 from client.language.markup import bare, width
 from client.language.table_verbs import panels
 from client.language.verb import Show
 from client.screen.layout import Focus, compose
+from client.screen.log import log_lines
 from client.screen.theme import in_ascii
+from engine.actions import Decline
 from engine.outcome import scores
 from engine.playout import advance
 from engine.requests import Leave
@@ -63,6 +65,17 @@ def test_a_move_typed_early_stays_on_the_line():
         assert terminal.screen.buffer.text == "play 1 2"
 
 
+@pytest.mark.parametrize("number_wanted", [0, 9])
+def test_enter_declines_only_an_offer_that_cannot_be_accepted(number_wanted):
+    table = Tabletop().play_until(lambda situation: situation.question == "answer")
+    offer = replace(table.state.offer, wants=("pearls",) * number_wanted, ducati=0)
+    table.state, table.sent = replace(table.state, offer=offer), []
+    table.show()
+    with full_screen(table, 80, 24) as terminal:
+        terminal.press(ENTER)
+    assert [command.action for command in table.sent] == [Decline()] * bool(number_wanted)
+
+
 def test_tab_completes_and_cycles_and_up_recalls():
     with full_screen(at_sea("Ionian")) as terminal:
         buffer = terminal.screen.buffer
@@ -107,6 +120,45 @@ def test_the_shuffle_shows_its_progress():
             table.scene(view=None, your_move=False, activity="shuffling", progress=(2, 5)), ()
         )
         assert re.search("Shuffling the deck.*\n█+░+ 2/5", terminal.text)
+
+
+def test_a_refusal_in_the_lobby_does_not_outlast_it():
+    table = Tabletop()
+    with full_screen(table) as terminal:
+        terminal.screen.update(LobbyScene("voyage", "sealed", 3, table.people, 1, is_host=False), ())
+        terminal.press("start" + ENTER)
+        assert "of no use now" in terminal.text
+        terminal.screen.update(table.scene(view=None, your_move=False, activity="shuffling"), ())
+        assert "of no use now" not in terminal.text
+
+
+def test_a_refusal_does_not_outlast_the_opening_of_a_vote():
+    table = with_hand("silk", "salt")
+    waiting = {"your_move": False, "waiting_for": (1,)}
+    with full_screen(table) as terminal:
+        terminal.screen.update(table.scene(**waiting), ())
+        terminal.press("keep bo" + ENTER)
+        assert "of no use now" in terminal.text
+        terminal.screen.update(table.scene(**waiting, ballots=(BallotInfo((1,), (2,), (0,)),)), ())
+        assert "of no use now" not in terminal.text
+
+
+def test_on_a_small_screen_unread_news_comes_before_the_ports_displays():
+    table = with_hand("silk", "salt")
+
+    def text():
+        return bare("\n".join(compose(table.console, Focus(), 80, 24)[0]))
+
+    table.console.seen = len(table.console.log)
+    assert "Shipyard" in text()
+    table.show([Said("Bo", f"news {number}") for number in range(6)])
+    assert "news 0" in text()
+
+
+def test_a_sentence_cut_by_the_top_of_the_log_is_marked():
+    table = with_hand("silk", "salt")
+    table.show([Said("Bo", "word " * 30)])
+    assert bare(log_lines(table.console.log, 40, 2)[0]).startswith("…word")
 
 
 def test_chat_cannot_act_on_the_terminal():
