@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 from client.frontend import Act
-from client.language import nouns
 from client.language.advice import next_step
 from client.language.console import Console, Reply
 from client.language.markup import bold, typed
@@ -67,7 +66,7 @@ class Coach(Console):
             return "As before, and the choice is yours.", next_step(situation)
         if course := course_to_learn(situation, self._unlearnt):
             return course
-        if self.still_to_learn:
-            ahead = nouns.listed(self.still_to_learn)
-            return f"Your choice, captain, or ask for a {typed('hint')}. Still to learn: {ahead}.", ""
+        # The last in the list are the easiest to bring about.
+        if ways := [lesson.way_there for lesson in self._unlearnt.values() if lesson.way_there]:
+            return f"Your choice, captain, or ask for a {typed('hint')}. For another lesson, {ways[-1]}.", ""
         return f"You have learnt it all. Play on to win: {typed('score')} shows how you stand.", ""

@@ -7,12 +7,14 @@ the legal moves, so the player may stray from the advice at any time.
 from collections.abc import Callable, Collection
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from client.language import nouns
 from client.language.advice import next_step
 from client.language.card_verbs import sample_discard
 from client.language.crew_verbs import explorations, rests, targets_of
 from client.language.grammar import wording
+from client.language.markup import typed
 from client.language.offer_verbs import sample_offer
 from client.language.previews import after_sailing
 from client.language.sea_verbs import orders_to_steer
@@ -26,6 +28,7 @@ from engine.steps import Question
 from engine.voyage.firing import ships_in_line
 
 FIRST_SHIP_ROUND = 3
+_TO_PORT = "sail into a harbor"
 
 
 class Lesson(Struct, frozen=True):
@@ -35,6 +38,8 @@ class Lesson(Struct, frozen=True):
     """A line to type, or nothing while the lesson cannot be done."""
     is_done_by: Callable[[Situation, a.Action], bool]
     first_round: int = 1
+    way_there: str = ""
+    """What the player can do to bring the lesson about."""
 
 
 def _any(*kinds: type[a.Action]) -> Callable[[Situation, a.Action], bool]:
@@ -73,19 +78,27 @@ def _shot(situation: Situation) -> str:
     return _idlest(situation, bearing) if situation.me.board.fresh_orders > 1 else ""
 
 
+def _to_a_marker(situation: Situation) -> str:
+    ways = [way for way in situation.legal(a.Sail) if way.path and situation.state.marker_at(way.path[-1])]
+    if not ways:
+        return next_step(situation)
+    return wording(situation, min(ways, key=lambda way: orders_to_steer(situation, way.path)))
+
+
 def _is_working(situation: Situation, action: a.Action) -> bool:
     return isinstance(action, a.Move) and action.post in (*NODES, BELOW)
 
 
 def lessons(content: Content) -> list[Lesson]:
     """Of those that can be done at one moment, the earliest is taught."""
-    ship = content.ship
+    ship, sample = content.ship, next(iter(content.goods.values()))
     aboard = [
         Lesson(
             "explore",
             "You are at an isle. A sailor in the Dinghy explores it, for Clues and, with luck, Treasure.",
             _when("stow", lambda situation: "explore" * bool(explorations(situation))),
             lambda situation, action: action in explorations(situation),
+            way_there="stop at an isle with an Order to spare",
         ),
         Lesson(
             "fire",
@@ -93,6 +106,7 @@ def lessons(content: Content) -> list[Lesson]:
             f"A die of {ship.hit_on} or more hits, and sinking a corsair pays its bounty.",
             _shot,
             _any(a.Fire),
+            way_there="stop at sea with a corsair (☠) just ahead or astern, and 2 Orders to spare",
         ),
         Lesson(
             "study",
@@ -100,12 +114,14 @@ def lessons(content: Content) -> list[Lesson]:
             "Each step of the Discovery Track scores more than the last.",
             _first(a.Study),
             _any(a.Study),
+            way_there="bring Clues to a harbor, from an isle or the Lookout",
         ),
         Lesson(
             "sell",
             "Treasures sell at any Bazaar, and for more in the region that they name.",
             _first(a.Sell),
             _any(a.Sell),
+            way_there="explore isles until you find a Treasure, and bring it to a harbor",
         ),
         Lesson(
             "hire",
@@ -113,6 +129,7 @@ def lessons(content: Content) -> list[Lesson]:
             "Nodes manned, so visit the Tavern.",
             _first(a.Hire),
             _any(a.Hire),
+            way_there=_TO_PORT,
         ),
         Lesson(
             "refit",
@@ -120,6 +137,7 @@ def lessons(content: Content) -> list[Lesson]:
             "Fatigued until your next turn.",
             _first(a.Refit),
             _any(a.Refit),
+            way_there=_TO_PORT,
         ),
         Lesson(
             "rest",
@@ -127,6 +145,7 @@ def lessons(content: Content) -> list[Lesson]:
             f"{nouns.ducati(ship.strain_cost)}, and the Cabins recover it.",
             lambda situation: "rest" * bool(rests(situation)),
             lambda situation, action: action in rests(situation),
+            way_there="end a turn at sea with a sailor On Deck",
         ),
         Lesson(
             "quay",
@@ -134,13 +153,16 @@ def lessons(content: Content) -> list[Lesson]:
             "but fills your Cabins until then.",
             lambda situation: _first(a.Listen)(situation) or _first(a.Ferry)(situation),
             _any(a.Ferry, a.Listen),
+            way_there=_TO_PORT,
         ),
         Lesson(
             "orders",
-            f"Now the ship. You get {ship.order_refresh} Orders a turn, and one moves a sailor. The Helm "
-            "lets you steer, the Sails change your distance for free, and the Lookout earns Clues at sea.",
+            f"You get {ship.order_refresh} Orders a turn, and can save up to {ship.order_tokens}. One "
+            "moves a sailor to a Node: the Helm steers, the Sails give a free step more or less, and the "
+            "Lookout earns Clues at sea.",
             _when("sail", lambda situation: _idlest(situation, ["lookout"])),
             _is_working,
+            way_there="play your cards while you have an Order to give",
         ),
     ]
     return [
@@ -166,15 +188,16 @@ def lessons(content: Content) -> list[Lesson]:
         ),
         Lesson(
             "offer",
-            "Long runs of one good score best, so trade for the good on top of your Cargo. Your rival may "
-            "accept, decline or counter.",
+            f"Long runs score best: {sample.name} {'/'.join(map(str, sample.runs))} is for 1, 2, 3 in a "
+            "row. So trade for the good on top of your Cargo. Your rival may accept, decline or counter.",
             lambda situation: sample_offer(situation) if situation.legal(a.Offer) else "",
             _any(a.Offer),
             first_round=2,
         ),
         Lesson(
             "buy",
-            "You can also buy cards unseen, and you must if you hold fewer than your Load.",
+            f"You can also buy cards unseen, for {nouns.ducati(content.trading.card_price)} each, and you "
+            "must if you hold fewer than your Load.",
             _first(a.Buy),
             _any(a.Buy),
             first_round=2,
@@ -188,19 +211,19 @@ def lessons(content: Content) -> list[Lesson]:
         ),
         Lesson(
             "sail",
-            "You sail one route for each Ship icon. The places in reach are lit. Stop at a harbor to take "
-            "its marker, which gives you a power until you next stop at one.",
-            _when("sail", next_step),
+            "You sail one step for each Ship icon, and each Order steers one more or less. At a harbor you "
+            f"take its marker, a power that lasts until your next harbor. {typed('help map')} has the key.",
+            _when("sail", _to_a_marker),
             _any(a.Sail),
         ),
         Lesson(
             "stow",
             "Played cards join your Cargo, where runs of one good score at the end. The top card sets next "
-            "turn's Power and Load. The Port and your ship can wait for now.",
+            "turn's Power (cards you may hold) and Load (cards you must play). The Port can wait.",
             _when("stow", next_step),
             _any(a.Stow),
         ),
-        *(Lesson(each.name, each.text, each.example, each.is_done_by, FIRST_SHIP_ROUND) for each in aboard),
+        *(replace(each, first_round=FIRST_SHIP_ROUND) for each in aboard),
     ]
 
 

@@ -3,6 +3,8 @@ import pytest
 from client.language.grammar import wording
 from client.language.markup import bare
 from client.tutorial.coach import RIVAL, RULES, SEED, Coach
+from client.tutorial.lessons import FIRST_SHIP_ROUND, lessons
+from engine.content.loading import bundled_content
 from tests.client.tabletop import NAMES, Tabletop
 from tests.client.terminal import ENTER, full_screen
 
@@ -38,3 +40,15 @@ def test_every_example_is_legal_for_a_player_who_ignores_them(seed):
         examples.add(coach.example.partition(" ")[0])
         table.type(wording(table.situation, table.bots[0].choose(table.view)))
     assert len(examples) > 4
+
+
+def test_the_first_sailing_is_to_the_marker_that_its_lesson_speaks_of():
+    coach = Coach()
+    table = Tabletop(RULES, NAMES[:2], SEED, RIVAL, coach)
+    while table.situation.question != "stow":
+        table.type(coach.example)
+    assert table.situation.me.active_marker
+
+
+def test_every_lesson_that_can_wait_says_how_to_bring_it_about():
+    assert all(each.way_there for each in lessons(bundled_content()) if each.first_round == FIRST_SHIP_ROUND)
