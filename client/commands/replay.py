@@ -4,21 +4,22 @@ from typing import TYPE_CHECKING
 import click
 
 from client import options
-from client.errors import Failure
+from client.errors import BadInput, Failure
 
 if TYPE_CHECKING:
     from protocol.replay import Replay
 
 
 @click.command("replay")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", required=False, type=click.Path(path_type=Path))
 @options.display
-def command(file: Path, plain: bool, ascii_only: bool, as_json: bool) -> None:
-    """Step through a match, forward and back, by move or by turn."""
+def command(file: Path | None, plain: bool, ascii_only: bool, as_json: bool) -> None:
+    """Step through a match, forward and back, by move or by turn. By default, the latest."""
     from client.match_files import checking, read_match
     from protocol.replay import replay
     from protocol.text import inert
 
+    file = file or _latest_match()
     match_file = read_match(file)
     with checking(file):
         played = replay(match_file)
@@ -28,6 +29,14 @@ def command(file: Path, plain: bool, ascii_only: bool, as_json: bool) -> None:
         _step_through(played, plain, ascii_only)
     else:
         raise Failure(f"{inert(str(file))} holds no moves: the match stopped during set-up.")
+
+
+def _latest_match() -> Path:
+    from client.home import Home
+
+    if saved := Home().saved_matches():
+        return Path(saved[0][1].file)
+    raise BadInput("You have no saved matches. Name a match file, or start one with `saltledger play`.")
 
 
 def _print_json(played: "Replay", file: Path) -> None:

@@ -2,7 +2,9 @@ import json
 from types import SimpleNamespace
 
 import pytest
+from click.testing import CliRunner
 
+from client.commands.replay import command
 from client.match_files import read_match
 from client.replay_console import ReplayConsole
 from protocol.replay import replay
@@ -59,3 +61,11 @@ def test_a_file_that_is_no_match_gets_one_sentence(tmp_path):
     (tmp_path / "notes.txt").write_text("hello")
     result = run("replay", tmp_path / "notes.txt")
     assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+
+
+def test_with_no_file_it_is_the_latest_match(match, monkeypatch, tmp_path):
+    monkeypatch.setenv("SALTLEDGER_HOME", str(tmp_path))
+    assert "no saved matches" in CliRunner().invoke(command, ["--json"]).output
+    monkeypatch.setenv("SALTLEDGER_HOME", str(match.file.parent))
+    last = CliRunner().invoke(command, ["--json"]).output.splitlines()[-1]
+    assert json.loads(last)["hash"] == match.lines[-1]["hash"]
