@@ -1,8 +1,8 @@
 """Who sits with whom, and who starts.
 
 Players are lined up by standing and cut into tables. Then whoever faces a rematch changes places with a
-near neighbour. A swap that gains nothing is made too, since in a small field it often opens the way to one
-that does, and no two players swap twice, so that the search does not go round in circles.
+near neighbour. The best swap is made even if it loses, since in a small field it often opens the way to
+one that gains, and no two players swap twice, so that the search does not go round in circles.
 
 A verifier recomputes every seating, so each step here, down to how it breaks a tie, is part of the
 tournament format. A better method needs a new format.
@@ -78,10 +78,8 @@ def _part_rematches(line: list[str], tables: Sequence[range], history: History) 
     for _ in range(PASSES):
         # From the bottom up, so that the leaders are the last to be moved from their own table.
         for here in reversed(positions):
-            if not rematches(line[here], here):
-                continue
-            change, _, there = min(swaps_for(here), default=(1, 0, here))
-            if change <= 0:
+            if rematches(line[here], here) and (swap := min(swaps_for(here), default=None)):
+                change, _, there = swap
                 line[here], line[there] = line[there], line[here]
                 swapped.add(frozenset((line[here], line[there])))
                 total += change

@@ -41,6 +41,8 @@ class Event:
     def __init__(self, players=14, rounds=3, salt=0):
         self.organiser = identity_of("the organiser")
         charter = new_charter("Spring Cup", entrants(players), rounds, "merchant", allows_assistance=False)
+        # Or every draw would change with the cards.
+        charter = replace(charter, content=made_up_hash("content"))
         self.documents = [write_document(self.organiser, made_up_hash(salt), charter)]
         self.tournament = Tournament(read_document(self.documents[0]))
         self._files = count()

@@ -87,7 +87,7 @@ def seat_by_the_manual(ranks, results, draw):
             if table_at[there] != table_at[here] and abs(there - here) <= 24
             if {line[here], other} not in swapped
         ]
-        if options and min(options)[0] <= cost(line):
+        if options:
             swapped.append({line[here], line[min(options)[2]]})
             lines.append(line := swap(*swapped[-1]))
 
@@ -117,4 +117,4 @@ def test_the_method_never_changes():
             ranks = {key: sha256(f"{key} {number // 4}".encode()).digest()[0] % 9 for key in keys}
             seatings.append(seat_players(ranks, History(results), f"draw {number}"))
             results += [Result(tuple(table), (), ()) for table in seatings[-1]]
-    assert sha256(repr(seatings).encode()).hexdigest()[:16] == "1e94444b333d89f5"
+    assert sha256(repr(seatings).encode()).hexdigest()[:16] == "54d98457a8322335"
