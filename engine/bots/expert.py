@@ -9,11 +9,11 @@ from engine.game import question
 from engine.seed_stream import SeedStream
 from engine.view import View
 
-PLAYOUTS = 30
+PLAYOUTS = 32
 CARD_PLAYOUTS = 3
 """A playout about cards is short and its draws are noisy, so it gets this many times the budget."""
 OPENERS = 6
-CLOSERS = 10
+CLOSERS = 14
 HOPELESS_OPENER = -3.0
 HOPELESS_CLOSER = -7.0
 VAST_HAND = 16
@@ -35,24 +35,28 @@ class ExpertBot:
         if len(ranked) == 1 or view.seat != view.state.active or len(view.me.hand) > VAST_HAND:
             return ranked[0].action
         budget = self._playouts * (CARD_PLAYOUTS if question(view.state) in CARD_QUESTIONS else 1)
-        closers = _distinct([o for o in ranked if _closes(o.action) and o.gain > HOPELESS_CLOSER])
-        openers = [o for o in ranked if not _closes(o.action) and o.gain > HOPELESS_OPENER]
+        closers = _distinct([o for o in ranked if _closes(o) and o.gain > HOPELESS_CLOSER])
+        openers = [o for o in ranked if not _closes(o) and o.gain > HOPELESS_OPENER]
         search = Search(view, self._stream)
         best = search.best(closers[:1] + openers[:OPENERS], budget)
-        if _closes(best.action):
+        if _closes(best):
             best = search.best(closers[:CLOSERS], budget)
         return best.action
 
 
-def _closes(action: Action) -> bool:
-    return isinstance(action, Discard | Play | Sail | Jump | Decline | Stow)
+def _closes(option: Option) -> bool:
+    """Manning the Sails or the Helm counts, since it is played out together with its course."""
+    is_final = isinstance(option.action, Discard | Play | Sail | Jump | Decline | Stow)
+    return is_final or option.course is not None
 
 
 def _distinct(options: list[Option]) -> list[Option]:
     """Of the courses to one place, only the best is worth searching."""
     found: dict[object, Option] = {}
     for option in options:
-        found.setdefault(
-            option.action.path[-1:] if isinstance(option.action, Sail) else option.action, option
-        )
+        _, action, course = option
+        if isinstance(action, Sail):
+            found.setdefault(action.path[-1:], option)
+        else:
+            found.setdefault((action, course and course.path[-1:]), option)
     return list(found.values())

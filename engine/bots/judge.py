@@ -34,7 +34,7 @@ class Judge:
     def before_sailing(self, view: View) -> float:
         """With the cards stowed as well as they can be, and the best voyage that their Ship icons allow."""
         standings = []
-        for gain, stow in card_play.stows(view, Outlook(view.state, view.seat)):
+        for gain, stow, _ in card_play.stows(view, Outlook(view.state, view.seat)):
             if gain > POOR_STOW and isinstance(stow, Stow):
                 state = view.state.copy()
                 state.players[view.seat].cargo += stow.cards

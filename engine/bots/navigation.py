@@ -24,6 +24,8 @@ NEAR_ISLE = 0.25
 """The share of an Expedition that is credited to a ship for ending its turn near one."""
 TIRED = 1.5
 """The cost of working a space before sailing, which leaves that sailor no use on arrival."""
+RIGGED_COURSES = 5
+SECOND_BEST_HAND = 1.0
 
 
 def prospects(outlook: Outlook, place: Place) -> float:
@@ -141,12 +143,16 @@ class Navigator:
             rigged = self._state.copy()
             rigged.player.board.fresh_orders -= 1
             update_member(rigged.player.board, replace(hands[0], post=node))
-            if courses := self.courses(rigged, known):
-                worth, _, sail = max(courses, key=lambda course: course[0])
-                at_sea = not sail.path or self._state.chart.places[sail.path[-1]].at_sea
-                # At sea the sailor can be sent on to another job, for one more Order.
-                gain = worth - best - self._work.order_price * (1.5 if at_sea else 0.5)
-                options += [Option(gain - rank, Move(hand.name, node)) for rank, hand in enumerate(hands[:2])]
+            courses = sorted(self.courses(rigged, known), key=lambda course: -course[0])
+            if not courses:
+                continue
+            worth, _, sail = courses[0]
+            at_sea = not sail.path or self._state.chart.places[sail.path[-1]].at_sea
+            # At sea the sailor can be sent on to another job, for one more Order.
+            cost = self._work.order_price * (1.5 if at_sea else 0.5)
+            first, *others = [Move(hand.name, node) for hand in hands]
+            options += [Option(gain - best - cost, first, way) for gain, _, way in courses[:RIGGED_COURSES]]
+            options += [Option(worth - best - cost - SECOND_BEST_HAND, move, sail) for move in others[:1]]
         return options
 
     def _hands_for(self, node: str) -> list[CrewMember]:

@@ -12,7 +12,7 @@ from engine.playout import deal_game, play_out
 from engine.rule_sets import VOYAGE
 from tests.benchmarks.figures import Figure
 
-FIRST_SEED = 9_000_000
+FIRST_SEED = 9_100_000
 DUELS = 200
 FOURSOMES = 60
 

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.actions import Play
+from engine.actions import Move, Play
 from engine.bots.appraisal import points
 from engine.bots.expert import ExpertBot
 from engine.bots.levels import make_bot
@@ -25,6 +25,14 @@ def test_it_plays_the_card_whose_sailing_lands_a_passenger():
     assert make_bot("expert", 0, 0).choose(table.view()) == Play(table.me.hand[1:])
 
 
+def test_it_copes_with_a_course_that_only_its_pilot_could_sail():
+    crew = {"pilot": "below", "Ann": "below"}
+    table = voyage(seat(crew=crew, fresh_orders=1), ships=0)
+    plans = [option for option in options(table.view()) if option.action == Move("Ann", "helm")]
+    assert plans
+    assert Search(table.view(), SeedStream.numbered(0)).best(plans * 2, playouts=2) in plans
+
+
 def test_a_seed_repeats():
     views = [view for view, _, _ in steady_decisions()[:5]]
     one, other = (ExpertBot(SeedStream.numbered(7), playouts=4) for _ in range(2))
@@ -34,7 +42,7 @@ def test_a_seed_repeats():
 def test_the_budget_bounds_the_playouts(monkeypatch):
     view = steady_decisions()[0][0]
     tried = []
-    monkeypatch.setattr(Search, "_play_out", lambda self, action, world: tried.append(action) or 0.0)
+    monkeypatch.setattr(Search, "_play_out", lambda self, option, world: tried.append(option) or 0.0)
     equals = [option._replace(gain=0.0) for option in options(view)[:3]]
     Search(view, SeedStream.numbered(0)).best(equals, playouts=12)
     assert len(tried) == 12
