@@ -153,9 +153,8 @@ class Node:
         self._last_tick = now
         self.mesh.beat()
         if self._drop_after is not None and now - self._patient_since >= self._drop_after:
-            was_bound = replica.match.page.ballots.binding(replica.voter)
             long_offline = self.mesh.roll_call.offline_for(self._drop_after, now)
-            if vote_against_the_silent(replica, long_offline) and not was_bound:
+            if vote_against_the_silent(replica, long_offline):
                 self._patient_since = now
 
     def _rewind(self) -> None:

@@ -1,4 +1,4 @@
-"""Whom a player who has asked for it votes to drop, unasked. The caller keeps the time."""
+"""How a player who has asked for it votes, unasked, once the match has waited too long."""
 
 from contextlib import suppress
 
@@ -6,28 +6,37 @@ from protocol.replica import Objection, Replica
 
 
 def vote_against_the_silent(replica: Replica, long_offline: set[int]) -> bool:
-    """Call once the awaited seats have been silent too long. Returns whether a vote was cast.
+    """Returns whether it cast a first yes here, after which the caller, who keeps the time, waits afresh.
 
-    Those who have long been offline are accused with them, since a ballot would wait for their votes.
+    Those who have long been offline are accused too, since a ballot would wait for their votes.
     """
-    page, voter = replica.match.page, replica.voter
+    voter, box = replica.voter, replica.match.page.ballots
     if voter is None:
         return False
-    box = page.ballots
-    suspects = {*page.silent(), *long_offline} - replica.seats.keys()
-    # A player whom its yes holds at an earlier position is not at fault: another owes it an answer.
-    earlier = [old.ballots for old in replica.match.contested if old.entry]
-    held = {
-        seat
-        for old in earlier
-        for ballot in old.live()
-        if ballot not in old.complete()
-        for seat in old.ayes(ballot)
-    }
-    suspects = set(box.whole_players(suspects)) - set(box.whole_players(held - long_offline))
-    joinable = [set(ballot.accused) for ballot in box.unanswered(voter) if suspects >= set(ballot.accused)]
-    for accused in (*joinable, suspects):
+    suspects = _suspects(replica, long_offline)
+    bound = box.binding(voter)
+    # One who leaves our ballot unanswered may be still thinking, so we never accuse it first.
+    withholders = box.whole_players(box.voters(bound.accused) - box.ayes(bound)) if bound else ()
+    proposed = [set(ballot.accused) for ballot in box.unanswered(voter)]
+    acceptable = [accused for accused in proposed if accused <= {*suspects, *withholders}]
+    # Left unanswered, any other ballot would bind its voters for ever, and they would refuse ours.
+    for accused in proposed:
+        if accused not in acceptable:
+            with suppress(Objection):
+                replica.vote_to_keep(accused - {*suspects, *withholders})
+    for accused in (*acceptable, suspects):
         with suppress(Objection):
             replica.vote_to_drop(accused)
-            return True
+            return bound is None
     return False
+
+
+def _suspects(replica: Replica, long_offline: set[int]) -> set[int]:
+    page = replica.match.page
+    silent = {*page.silent(), *long_offline} - replica.seats.keys()
+    # A player whom its yes holds at an earlier position is not at fault: another owes it an answer.
+    held: set[int] = set()
+    for earlier in (old.ballots for old in replica.match.contested if old.entry):
+        for ballot in set(earlier.live()) - set(earlier.complete()):
+            held |= earlier.ayes(ballot)
+    return set(page.ballots.whole_players(silent)) - set(page.ballots.whole_players(held - long_offline))

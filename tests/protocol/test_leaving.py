@@ -160,6 +160,17 @@ def test_nobody_votes_unasked_against_a_player_whom_a_withheld_answer_holds_back
     assert vote_against_the_silent(replica, {bound})
 
 
+def test_voting_unasked_frees_a_player_who_is_bound_to_a_ballot_that_nobody_else_wants():
+    table, silent, (hasty, innocent, *patient) = waiting_for_a_silent_seat(5)
+    drop(table, [hasty], [silent, innocent])
+    for _ in range(2):
+        for seat in (*patient, innocent, hasty):
+            if not table.match.removals:
+                vote_against_the_silent(table.peers[seat].replica, set())
+                table.settle()
+    assert list(table.match.removals) == [silent]
+
+
 def test_the_accused_has_no_say():
     table, silent, (a, b) = waiting_for_a_silent_seat(3)
     drop(table, [a], [silent])

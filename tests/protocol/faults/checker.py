@@ -83,7 +83,7 @@ class Checker:
             return "split by a cheat"
         if all(match.is_finished for match in matches):
             return "finished"
-        if not self._lacks_a_majority(playing):
+        if not self._lacks_a_majority():
             raise Violation(f"the match stalled at positions {[match.page.position for match in matches]}")
         return "waiting for a majority"
 
@@ -107,10 +107,10 @@ class Checker:
         longest = max(histories, key=len)
         return any(history != longest[: len(history)] for history in histories)
 
-    def _lacks_a_majority(self, playing):
+    def _lacks_a_majority(self):
         """The stated limit: too many are gone, counting those whom open votes are bound to drop."""
         gone = {runner for runner, machine in self._world.machines.items() if machine.is_silent}
-        for machine in playing:
+        for machine in (m for m in self._world.machines.values() if not m.is_silent and m.is_playing):
             match = machine.replica.match
             players = {match.genesis.seats[seat].runner for seat in match.page.present}
             bound = match.page.ballots.binding(machine.runner)

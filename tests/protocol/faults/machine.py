@@ -101,8 +101,7 @@ class Machine:
         patience = self.patience if self.world.is_faulty else 16
         if now - self._waiting_since >= patience:
             offline = {peer for peer, at in self._heard_at.items() if now - at >= patience} - {self.runner}
-            was_bound = replica.match.page.ballots.binding(replica.voter)
-            if vote_against_the_silent(replica, offline) and not was_bound:
+            if vote_against_the_silent(replica, offline):
                 self._waiting_since = now
         if self.world.is_faulty:
             self._indulge_a_whim()
