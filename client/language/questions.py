@@ -1,5 +1,6 @@
 """What the player is being asked, or whom the table is waiting for."""
 
+import math
 import time
 
 from client.frontend import BallotInfo, LobbyScene, MatchScene
@@ -22,7 +23,7 @@ SLOW_SECONDS = 20
 def deck_text(state: State) -> str:
     if not state.deck:
         return "deck empty: last " + ("round" if state.rules.has_ship_board else "turn")
-    rounds = max(1, round(len(state.deck) / CARDS_DRAWN_A_TURN / max(1, len(state.staying_from(0)))))
+    rounds = math.ceil(len(state.deck) / CARDS_DRAWN_A_TURN / max(1, len(state.staying_from(0))))
     return f"deck {len(state.deck)}: about {nouns.count(rounds, 'round')} left"
 
 

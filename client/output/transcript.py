@@ -35,7 +35,8 @@ def farewell(console: Console, cells: int) -> list[str]:
         return []
     has_result = ending.kind == "finished" and situation.has_begun
     lines = score_panel(situation, cells, console.history) if has_result else []
-    lines.append(bold(console.headline()))
+    if ending.kind not in ("dropped", "halted"):  # Those are told as the command's error.
+        lines.append(bold(console.headline()))
     return lines + [f"The match is saved in {inert(ending.file)}"] * bool(ending.file)
 
 
