@@ -6,7 +6,7 @@ import time
 from client.frontend import BallotInfo, LobbyScene, MatchScene
 from client.language import nouns
 from client.language.grammar import is_open, verbs
-from client.language.markup import typed
+from client.language.markup import even, typed
 from client.language.offer_verbs import cannot_accept, open_offer
 from client.language.situation import Situation
 from engine.game import question
@@ -18,6 +18,7 @@ from engine.voyage.port import visitors
 
 CARDS_DRAWN_A_TURN = 3.5
 SLOW_SECONDS = 20
+CLOCK_SECONDS = 5
 
 
 def deck_text(state: State) -> str:
@@ -28,7 +29,9 @@ def deck_text(state: State) -> str:
 
 
 def clock(since: float) -> str:
-    minutes, seconds = divmod(max(0, int(time.monotonic() - since)), 60)
+    """In coarse steps, so that a waiting screen is seldom redrawn."""
+    elapsed = max(0, int(time.monotonic() - since))
+    minutes, seconds = divmod(elapsed - elapsed % CLOCK_SECONDS, 60)
     return f"{minutes}:{seconds:02}"
 
 
@@ -139,6 +142,9 @@ def _ballot_text(situation: Situation, ballot: BallotInfo) -> str:
 def _lobby_headline(situation: Situation, lobby: LobbyScene) -> str:
     free = lobby.size - len(lobby.people)
     if lobby.is_host:
+        if lobby.arrivals:
+            name = even(lobby.arrivals[0].name)
+            return f"If {name} sees the same four words, type {typed(f'admit {name}')}."
         if not free and lobby.starts_when_full:
             return "The table is full."
         if not free:

@@ -18,6 +18,7 @@ from client.language.console import Console, Reply
 from client.language.markup import clip, mark
 from client.language.previews import Marks
 from client.language.situation import Situation
+from client.language.questions import CLOCK_SECONDS
 from client.language.verb import Panel, Show
 from client.output.terminal import Bridge, ConsoleCompleter, Printer, rings_for
 from client.output.transcript import farewell
@@ -25,7 +26,7 @@ from client.screen.layout import Focus, compose, current_panel, tabs
 from client.screen.theme import STYLE, colour_depth, fragments
 
 # Polling needs no SIGWINCH, which Windows lacks and which a worker thread cannot receive.
-RESIZE_POLL_SECONDS = 0.1
+RESIZE_POLL_SECONDS = 0.2
 ESCAPE_SECONDS = 0.05
 SCROLL_ROWS = 8
 
@@ -74,7 +75,7 @@ class Screen:
             key_bindings=self._key_bindings(),
             full_screen=True,
             color_depth=colour_depth(),
-            refresh_interval=1,
+            refresh_interval=CLOCK_SECONDS,
             max_render_postpone_time=None,
             terminal_size_polling_interval=RESIZE_POLL_SECONDS,
         )
