@@ -14,7 +14,9 @@ def is_terminal() -> bool:
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
-def choose_front_end(plain: bool, ascii_only: bool, as_json: bool, console: "Console | None" = None) -> FrontEnd:
+def choose_front_end(
+    plain: bool, ascii_only: bool, as_json: bool, console: "Console | None" = None
+) -> FrontEnd:
     if as_json:
         from client.output.json_lines import JsonFrontEnd
 

@@ -17,9 +17,9 @@ from msgspec.structs import replace
 
 from client.errors import BadInput, Failure
 from client.match_files import holds_match
-from p2p.errors import cause_of
+from client.reading import read_file
 from p2p.reach import Reach
-from p2p.storage import PRIVATE, cannot_write, read_bounded, write_durably
+from p2p.storage import PRIVATE, cannot_write, write_durably
 from protocol.address import Address
 from protocol.encoding import Hash
 from protocol.errors import Malformed, TooNew
@@ -176,13 +176,11 @@ class Home:
 
 def _read(path: Path, shape: type[_File], known_format: int) -> _File:
     try:
-        data = read_bounded(path, MAX_STORED_BYTES)
+        data = read_file(path, MAX_STORED_BYTES)
         stored = msgspec.json.decode(data, type=_Stored)
         if stored.format > known_format:
             raise BadInput(str(TooNew(str(path), stored.format, stored.release, known_format)))
         return msgspec.json.decode(data, type=shape)
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {cause_of(error)}.") from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise BadInput(
             f"{path} is damaged. Restore it from a backup, or move it away to start afresh."

@@ -6,22 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from client.errors import BadInput, Failure
-from p2p.errors import cause_of
-from p2p.storage import read_bounded
+from client.reading import read_file, too_new
 from protocol.errors import ProtocolError, TooNew
 from protocol.match_file import MAX_FILE_BYTES, MAX_RECORD_BYTES, MatchFile, match_id_in, read_match_file
 from protocol.text import inert
 
 
 def read_match_bytes(path: Path) -> bytes:
-    try:
-        return read_bounded(path, MAX_FILE_BYTES)
-    except OSError as error:
-        raise BadInput(f"Cannot read {inert(str(path))}: {cause_of(error)}.") from error
-
-
-def too_new(path: Path, error: TooNew) -> BadInput:
-    return BadInput(f"Cannot open {inert(str(path))}. {error}")
+    return read_file(path, MAX_FILE_BYTES)
 
 
 def read_match(path: Path) -> MatchFile:
@@ -36,8 +28,8 @@ def read_match(path: Path) -> MatchFile:
 def holds_match(path: Path, match_id: bytes) -> bool:
     """A name may since have gone to another match. A file that is too damaged to tell counts as this one."""
     try:
-        return match_id_in(read_bounded(path, MAX_RECORD_BYTES)) == match_id
-    except (OSError, ProtocolError):
+        return match_id_in(read_file(path, MAX_RECORD_BYTES)) == match_id
+    except (BadInput, ProtocolError):
         return os.path.lexists(path)
 
 

@@ -50,7 +50,7 @@ def new(
 ) -> None:
     """Sign a charter, which fixes the players and the terms."""
     from client.tournament import exports, terminal
-    from client.tournament.organiser import found_tournament
+    from client.tournament.organiser import create_tournament
     from client.tournament.roster import read_roster
     from protocol.tournament.charter import new_charter
     from protocol.tournament.records import MAX_ROUNDS, MAX_TITLE_CHARACTERS
@@ -62,7 +62,7 @@ def new(
     charter = new_charter(
         title or "Tournament", read.entrants, rounds, rules, allows_assistance=allow_assistance
     )
-    tournament = found_tournament(path, charter)
+    tournament = create_tournament(path, charter)
     for note in read.notes:
         click.echo(f"Note: {note}", err=True)
     if as_json:
@@ -260,7 +260,8 @@ def verify(path: Path, as_json: bool) -> None:
     The exit status is 0 if the tournament is finished, 1 if a file is missing or false, 2 if the folder
     cannot be read, and 3 if it is sound but unfinished.
     """
-    from client.tournament import exports, report, terminal
+    from client.language.nouns import count
+    from client.tournament import exports, terminal
     from client.tournament.checking import verify_folder
     from client.tournament.folder import OWN_NAMES, Unsound, other_files
 
@@ -275,8 +276,8 @@ def verify(path: Path, as_json: bool) -> None:
     else:
         terminal.show_standings(tournament)
         terminal.show_fingerprints(tournament)
-        records = report.counted(len(folder.listings), "signed record")
-        matches = report.counted(len(folder.submissions()), "match file")
+        records = count(len(folder.listings), "signed record")
+        matches = count(len(folder.submissions()), "match file")
         verdict = "finished" if tournament.is_finished else "unfinished"
         terminal.say("", f"{path}: sound and {verdict}, with {records} and {matches}.")
         if unchecked:

@@ -16,7 +16,8 @@ def command(files: tuple[str, ...], as_json: bool) -> None:
     The exit status is 0 if all are finished, 1 if one is invalid, 2 if one cannot be read, and 3 if one
     is sound but has no result.
     """
-    from client.match_files import read_match_bytes, too_new
+    from client.match_files import read_match_bytes
+    from client.reading import too_new
     from client.verdicts import verdict_json, verdict_text
     from protocol.errors import TooNew
     from protocol.verification import Verdict, verify

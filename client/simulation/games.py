@@ -1,16 +1,15 @@
 """Plays games between bots, on one core or several. A game depends on nothing but its table and seed."""
 
-import signal
 from collections import deque
 from collections.abc import Generator, Iterable
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import ExitStack
-from multiprocessing import get_context
 
 from msgspec import Struct
 
 from client.errors import Failure
 from client.external_bot import open_bot
+from client.workers import worker_pool
 from engine.content.loading import bundled_content
 from engine.facts import state_hash
 from engine.outcome import score_sheet, scores, winners
@@ -65,21 +64,14 @@ def play_games(
     if jobs == 1:
         yield from (play_game(rules, bots, seed) for seed in seeds)
         return
-    # Spawned, since a fork would copy the progress bar's thread mid-stroke.
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), initializer=_leave_interrupts_to_the_parent)
     queued: deque[Future[Game]] = deque()
     try:
-        for seed in seeds:
-            queued.append(pool.submit(play_game, rules, bots, seed))
-            if len(queued) > GAMES_AHEAD * jobs:
+        with worker_pool(jobs) as pool:
+            for seed in seeds:
+                queued.append(pool.submit(play_game, rules, bots, seed))
+                if len(queued) > GAMES_AHEAD * jobs:
+                    yield queued.popleft().result()
+            while queued:
                 yield queued.popleft().result()
-        while queued:
-            yield queued.popleft().result()
     except BrokenExecutor as error:
         raise Failure("A worker process was ended from outside. Try again with fewer --jobs.") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _leave_interrupts_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,12 +1,9 @@
 """Verifying match files on every core: those that are submitted, and those in a folder."""
 
 import os
-import signal
 from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor
 from hashlib import sha256
-from multiprocessing import get_context
 from pathlib import Path
 
 from msgspec import Struct
@@ -14,10 +11,11 @@ from msgspec.structs import replace
 
 from client.errors import BadInput
 from client.match_files import read_match_bytes
+from client.reading import too_new
 from client.tournament.folder import Fault, Folder, Unsound, read_folder
 from client.tournament.organiser import Organiser
+from client.workers import worker_pool
 from protocol.errors import TooNew
-from protocol.text import inert
 from protocol.tournament.records import Irregular
 from protocol.tournament.table import Table
 from protocol.verification import Verdict, verify
@@ -79,26 +77,11 @@ def _check_each(paths: Sequence[Path]) -> Iterator[Checked | BadInput]:
     if workers < 2:
         yield from map(_check, paths)
         return
-    # Forking is unsafe beside the progress bar's thread.
-    pool = ProcessPoolExecutor(workers, get_context("spawn"))
     try:
-        with _deaf_to_interrupts():
-            results = pool.map(_check, paths)
-        yield from results
+        with worker_pool(workers) as pool:
+            yield from pool.map(_check, paths)
     except BrokenExecutor as error:
         raise BadInput("Verifying was cut short, perhaps for lack of memory. Try again.") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def _deaf_to_interrupts() -> Iterator[None]:
-    """Workers that start in here stay deaf, so Ctrl-C draws no traceback from them."""
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
 
 
 def _check(path: Path) -> Checked | BadInput:
@@ -108,4 +91,4 @@ def _check(path: Path) -> Checked | BadInput:
     except BadInput as error:
         return error
     except TooNew as error:
-        return BadInput(f"Cannot open {inert(str(path))}. {error}")
+        return too_new(path, error)

@@ -6,8 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from client.errors import BadInput, Failure
-from p2p.errors import cause_of
-from p2p.storage import read_bounded
+from client.reading import read_file, too_new
 from protocol.errors import Forged, Malformed, ProtocolError, TooNew
 from protocol.match_file import MAX_FILE_BYTES
 from protocol.text import inert
@@ -75,7 +74,7 @@ def read_signed(path: Path) -> Document:
     except Forged:
         raise Forged("it was changed after the organiser signed it") from None
     except TooNew as error:
-        raise BadInput(f"Cannot open {inert(str(path))}. {error}") from error
+        raise too_new(path, error) from error
 
 
 def read_folder(path: Path) -> Folder:
@@ -113,10 +112,7 @@ def other_files(path: Path, known: set[str], inside: str = "") -> list[str]:
 def _read(path: Path, limit: int) -> bytes:
     if not path.is_file():
         raise Malformed("it is not a file" if path.exists() else "it is missing")
-    try:
-        return read_bounded(path, limit)
-    except OSError as error:
-        raise BadInput(f"Cannot read {inert(str(path))}: {cause_of(error)}.") from error
+    return read_file(path, limit)
 
 
 def _read_listed(path: Path) -> tuple[list[Listing], list[Document]]:

@@ -62,7 +62,7 @@ class Organiser:
         return self.folder.path / listings[-1].file
 
 
-def found_tournament(path: Path, charter: Charter) -> Tournament:
+def create_tournament(path: Path, charter: Charter) -> Tournament:
     home = Home()
     with _locked(home, path):
         if taken := [name for name in OWN_NAMES if os.path.lexists(path / name)]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from client.language.nouns import count
 from client.tournament.ratings import rate_players
 from protocol.tournament.event import Tournament
 from protocol.tournament.records import NoShow, Outcome, Ruling, Seating, Withdrawal
@@ -32,7 +33,7 @@ class Section(Struct, frozen=True):
 
 def progress_of(tournament: Tournament) -> str:
     if tournament.is_finished:
-        return f"Final, after {counted(tournament.round, 'round')}."
+        return f"Final, after {count(tournament.round, 'round')}."
     if not tournament.round:
         return "No round is seated yet."
     state = "under way" if tournament.open_tables or tournament.unseated else "complete"
@@ -42,7 +43,7 @@ def progress_of(tournament: Tournament) -> str:
 def terms_of(tournament: Tournament) -> str:
     charter = tournament.charter
     return (
-        f"{counted(len(charter.roster), 'player')}, {counted(charter.rounds, 'round')} of {charter.rules}, "
+        f"{count(len(charter.roster), 'player')}, {count(charter.rounds, 'round')} of {charter.rules}, "
         f"sealed deck, {'hints and autoplay allowed' if charter.allows_assistance else 'no hints or bots'}."
     )
 
@@ -50,10 +51,6 @@ def terms_of(tournament: Tournament) -> str:
 def fingerprints(tournament: Tournament) -> dict[str, str]:
     """What a stranger compares with what the organiser announced."""
     return {"Tournament": tournament.id, "Organiser": tournament.organiser, "Last record": tournament.head}
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def standings_section(tournament: Tournament) -> Section:

@@ -9,10 +9,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from client.errors import BadInput
+from client.reading import read_file
 from client.tournament.spreadsheets import SEPARATORS, WESTERN, Row, read_rows, unicode_encoding
 from engine.content.loading import MIN_PLAYERS
-from p2p.errors import cause_of
-from p2p.storage import read_bounded
 from protocol.errors import Malformed
 from protocol.identity import check_key
 from protocol.text import clean_name, inert, name_key
@@ -53,9 +52,7 @@ class _Unreadable(Exception):
 
 def read_roster(path: Path, encoding: str | None = None) -> Roster:
     try:
-        return _roster_from(read_bounded(path, MAX_ROSTER_BYTES), encoding)
-    except OSError as error:
-        raise BadInput(f"Cannot read {inert(str(path))}: {cause_of(error)}.") from error
+        return _roster_from(read_file(path, MAX_ROSTER_BYTES), encoding)
     except (_Unreadable, csv.Error) as error:
         raise BadInput(f"The roster {inert(str(path))} cannot be used: {error}.") from error
 

@@ -1,5 +1,8 @@
 import json
+import multiprocessing
+import os
 import shlex
+import signal
 import sys
 
 import pytest
@@ -8,6 +11,7 @@ from click.testing import CliRunner
 from client.commands.simulate import command
 from client.simulation.games import Game
 from client.simulation.tally import Tally, win_rate
+from client.workers import worker_pool
 from engine.bots.levels import make_bot
 from engine.content.loading import bundled_content
 from engine.facts import state_hash
@@ -39,6 +43,17 @@ def test_a_seed_gives_the_engines_own_game():
 def test_the_results_are_the_same_for_any_number_of_jobs():
     games = "--games 12 --rules merchant --bots random,steady"
     assert lines(f"{games} --jobs 2") == lines(games)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="only POSIX passes an ignored signal on")
+def test_a_worker_outlives_an_interrupt_that_comes_as_it_starts():
+    with worker_pool(1) as pool:
+        before = set(multiprocessing.active_children())
+        answer = pool.submit(abs, -1)
+        (worker,) = set(multiprocessing.active_children()) - before
+        os.kill(worker.pid, signal.SIGINT)
+        assert answer.result() == 1
+    assert signal.getsignal(signal.SIGINT) is not signal.SIG_IGN
 
 
 def test_one_level_fills_every_seat():
