@@ -121,16 +121,21 @@ def _read_play(situation: Situation, words: Words) -> Moves:
     return move(Play(tuple(situation.hand[label] for label in labels)))
 
 
+def cargo_gain(situation: Situation, cards: Iterable[int]) -> int:
+    """What these cards would add, stowed by good with the open run's good first."""
+    content, cargo = situation.content, situation.me.cargo
+    top = situation.state.top_card(situation.view.seat).good
+    order = sorted(cards, key=lambda number: (content.cards[number].good != top, content.cards[number].good))
+    return cargo_value(content, (*cargo, *order)) - cargo_value(content, cargo)
+
+
 def sample_play(situation: Situation) -> str:
     """A sound play to show as an example: what is worth most at once."""
-    content, me = situation.content, situation.me
-    top = situation.state.top_card(situation.view.seat).good
 
     def worth(play: Play) -> int:
         cards = [situation.view.known[handle] for handle in play.handles]
-        cards.sort(key=lambda number: (content.cards[number].good != top, content.cards[number].good))
-        earned = icon_yield(content, cards, me.active_marker)
-        return cargo_value(content, (*me.cargo, *cards)) + earned.ducati + earned.draws - earned.pirates
+        earned = icon_yield(situation.content, cards, situation.me.active_marker)
+        return cargo_gain(situation, cards) + earned.ducati + earned.draws - earned.pirates
 
     best = max(situation.legal(Play), key=worth, default=Play(()))
     return f"play {spell(sorted(map(situation.label, best.handles)))}".strip()

@@ -196,10 +196,7 @@ class Console:
         situation = self.situation
         if not self.is_settled or situation.scene is NO_SCENE:
             return False
-        try:
-            verb = find_verb(situation, line, self.grammar)[0]
-        except Misread:
-            verb = None
+        verb = self.verb_of(line)
         if verb and not verb.questions and verb.name not in ("hint", "undo"):
             if verb.name == "start" and situation.lobby:
                 return len(situation.lobby.people) > 1

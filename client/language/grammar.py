@@ -99,8 +99,7 @@ def read(situation: Situation, verb: Verb, rest: str) -> Meaning:
     words = Words(rest)
     meaning = verb.read(situation, words)
     if words:
-        usage = typed(f"{verb.name} {verb.usage}".strip())
-        raise Misread(f"{shown(words.left[0])} does not belong there. The form is {usage}.")
+        raise Misread(f"{shown(words.left[0])} does not belong there. The form is {typed(verb.form)}.")
     return meaning
 
 

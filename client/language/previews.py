@@ -5,6 +5,7 @@ from math import comb
 from msgspec import Struct
 
 from client.language import nouns
+from client.language.card_verbs import cargo_gain
 from client.language.crew_verbs import spaces_aboard, triggered_by
 from client.language.markup import bold, mark
 from client.language.sea_verbs import orders_to_steer
@@ -118,13 +119,10 @@ def _play(situation: Situation, handles: tuple[int, ...]) -> tuple[str, ...]:
     earned = icon_yield(content, cards, me.active_marker)
     pirates = mark("danger" * bool(earned.pirates), nouns.count(earned.pirates, "Pirate card"))
     goods = nouns.bundle([content.cards[number].good for number in cards], 0)
-    top = situation.state.top_card(situation.view.seat).good
-    cards.sort(key=lambda number: (content.cards[number].good != top, content.cards[number].good))
-    gain = cargo_value(content, (*me.cargo, *cards)) - cargo_value(content, me.cargo)
     return (
         f"Gain {mark('gold', nouns.ducati(earned.ducati))}, take {pirates}, "
         f"draw {earned.draws}, sail {nouns.count(earned.steps, 'step')}.",
-        f"As Cargo that scores {gain} more: {goods}.",
+        f"As Cargo that scores {cargo_gain(situation, cards)} more: {goods}.",
     )
 
 

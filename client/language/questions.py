@@ -183,7 +183,7 @@ def invitations(situation: Situation) -> list[str]:
     usable = [verb for verb in verbs() if is_open(situation, verb)]
     if situation.lobby:
         return [
-            f"{typed(f'{verb.name} {verb.usage}'.strip())}  {verb.summary}"
+            f"{typed(verb.form)}  {verb.summary}"
             for verb in usable
             if verb.name in ("start", "add", "admit", "kick", "open", "say")
         ]

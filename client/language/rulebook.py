@@ -105,7 +105,7 @@ def _command_pages(grammar: Grammar) -> dict[str, Page]:
 
     return {
         name: page_of(
-            typed(f"{verb.name} {verb.usage}".strip()),
+            typed(verb.form),
             verb.summary,
             *([dim(f"Also: {', '.join(verb.aliases)}")] if verb.aliases else []),
         )
@@ -143,7 +143,7 @@ def commands_page(content: Content, grammar: Grammar, *, has_ship: bool) -> Page
         )
         for heading, group in grammar.items():
             rows = [
-                (typed(f"{verb.name} {verb.usage}".strip().removesuffix(" [with SAILOR]")), verb.summary)
+                (typed(verb.form.removesuffix(" [with SAILOR]")), verb.summary)
                 for verb in group
                 if has_ship or not verb.needs_ship
             ]

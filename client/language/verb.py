@@ -69,3 +69,7 @@ class Verb(Struct, frozen=True, eq=False):
     panel: Panel | None = None
     """What a small screen should show while it is typed."""
     needs_ship: bool = False
+
+    @property
+    def form(self) -> str:
+        return f"{self.name} {self.usage}".strip()

@@ -17,8 +17,8 @@ from client.frontend import Command, News, Scene
 from client.language.console import Console, Reply
 from client.language.markup import clip, mark
 from client.language.previews import Marks
-from client.language.situation import Situation
 from client.language.questions import CLOCK_SECONDS
+from client.language.situation import Situation
 from client.language.verb import Panel, Show
 from client.output.terminal import Bridge, ConsoleCompleter, Printer, rings_for
 from client.output.transcript import farewell

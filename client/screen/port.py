@@ -76,7 +76,7 @@ def port_panel(situation: Situation, cells: int) -> list[str]:
         else:
             rows.append(("listen", name, 0, nouns.chapters_text(content.stories[name].chapters)))
     verbs = [verb for verb, *_ in rows]
-    cells_of_rows = [
+    drawn_rows = [
         (
             mark("command", verb * (verbs.index(verb) == index)),
             mark("gold", f"{price}d" * bool(price)),
@@ -92,6 +92,6 @@ def port_panel(situation: Situation, cells: int) -> list[str]:
     ]
     return [
         rule("Every Port offers", cells, f"you have {mark('gold', nouns.ducati(me.ducati))} and {clues}"),
-        *table(cells_of_rows, cells, gap=1),
+        *table(drawn_rows, cells, gap=1),
         *flow(study, cells, " "),
     ]

@@ -54,7 +54,7 @@ def _when(question: Question, line: Callable[[Situation], str]) -> Callable[[Sit
     return lambda situation: line(situation) if situation.question == question else ""
 
 
-def _first(kind: type[a.Action]) -> Callable[[Situation], str]:
+def _briefest(kind: type[a.Action]) -> Callable[[Situation], str]:
     def example(situation: Situation) -> str:
         return min((wording(situation, action) for action in situation.legal(kind)), key=len, default="")
 
@@ -71,7 +71,7 @@ def _idlest(situation: Situation, posts: Collection[str]) -> str:
 
 def _shot(situation: Situation) -> str:
     if situation.legal(a.Fire):
-        return _first(a.Fire)(situation)
+        return _briefest(a.Fire)(situation)
     bearing = [
         node for node in ARTILLERY_NODES if any(isinstance(t, str) for t in targets_of(situation, node))
     ]
@@ -85,7 +85,7 @@ def _to_a_marker(situation: Situation) -> str:
     return wording(situation, min(ways, key=lambda way: orders_to_steer(situation, way.path)))
 
 
-def _is_working(situation: Situation, action: a.Action) -> bool:
+def _is_change_of_post(situation: Situation, action: a.Action) -> bool:
     return isinstance(action, a.Move) and action.post in (*NODES, BELOW)
 
 
@@ -112,14 +112,14 @@ def lessons(content: Content) -> list[Lesson]:
             "study",
             "Clues are worth nothing until you spend them at a University. "
             "Each step of the Discovery Track scores more than the last.",
-            _first(a.Study),
+            _briefest(a.Study),
             _any(a.Study),
             way_there="bring Clues to a harbor, from an isle or the Lookout",
         ),
         Lesson(
             "sell",
             "Treasures sell at any Bazaar, and for more in the region that they name.",
-            _first(a.Sell),
+            _briefest(a.Sell),
             _any(a.Sell),
             way_there="explore isles until you find a Treasure, and bring it to a harbor",
         ),
@@ -127,7 +127,7 @@ def lessons(content: Content) -> list[Lesson]:
             "hire",
             "In Port, each sailor can run one errand, for no Order. More crew means more errands and more "
             "Nodes manned, so visit the Tavern.",
-            _first(a.Hire),
+            _briefest(a.Hire),
             _any(a.Hire),
             way_there=_TO_PORT,
         ),
@@ -135,7 +135,7 @@ def lessons(content: Content) -> list[Lesson]:
             "refit",
             "The Shipyard sells guns, and Improvements for your crew to work in. An errand leaves its sailor "
             "Fatigued until your next turn.",
-            _first(a.Refit),
+            _briefest(a.Refit),
             _any(a.Refit),
             way_there=_TO_PORT,
         ),
@@ -151,7 +151,7 @@ def lessons(content: Content) -> list[Lesson]:
             "quay",
             "The Quay is free. A Story pays you for deeds. A Passenger pays at their harbor (⚑ on the map), "
             "but fills your Cabins until then.",
-            lambda situation: _first(a.Listen)(situation) or _first(a.Ferry)(situation),
+            lambda situation: _briefest(a.Listen)(situation) or _briefest(a.Ferry)(situation),
             _any(a.Ferry, a.Listen),
             way_there=_TO_PORT,
         ),
@@ -161,7 +161,7 @@ def lessons(content: Content) -> list[Lesson]:
             "moves a sailor to a Node: the Helm steers, the Sails give a free step more or less, and the "
             "Lookout earns Clues at sea.",
             _when("sail", lambda situation: _idlest(situation, ["lookout"])),
-            _is_working,
+            _is_change_of_post,
             way_there="play your cards while you have an Order to give",
         ),
     ]
@@ -198,7 +198,7 @@ def lessons(content: Content) -> list[Lesson]:
             "buy",
             f"You can also buy cards unseen, for {nouns.ducati(content.trading.card_price)} each, and you "
             "must if you hold fewer than your Load.",
-            _first(a.Buy),
+            _briefest(a.Buy),
             _any(a.Buy),
             first_round=2,
         ),
