@@ -15,15 +15,16 @@ def vote_against_the_silent(replica: Replica, long_offline: set[int]) -> bool:
         return False
     suspects = _suspects(replica, long_offline)
     bound = box.binding(voter)
-    # One who leaves our ballot unanswered may be still thinking, so we never accuse it first.
-    withholders = box.whole_players(box.voters(bound.accused) - box.ayes(bound)) if bound else ()
+    # We follow others in accusing one who leaves our ballot unanswered, but never lead: it may be thinking.
+    fair_game = set(suspects)
+    if bound:
+        fair_game |= {*bound.accused, *box.whole_players(box.voters(bound.accused) - box.ayes(bound))}
     proposed = [set(ballot.accused) for ballot in box.unanswered(voter)]
-    acceptable = [accused for accused in proposed if accused <= {*suspects, *withholders}]
     # Left unanswered, any other ballot would bind its voters for ever, and they would refuse ours.
-    for accused in proposed:
-        if accused not in acceptable:
-            with suppress(Objection):
-                replica.vote_to_keep(accused - {*suspects, *withholders})
+    if innocent := {seat for accused in proposed for seat in accused - fair_game}:
+        with suppress(Objection):
+            replica.vote_to_keep(innocent)
+    acceptable = [accused for accused in proposed if accused <= fair_game]
     for accused in (*acceptable, suspects):
         with suppress(Objection):
             replica.vote_to_drop(accused)

@@ -26,6 +26,7 @@ class Replay(Struct, frozen=True):
     bots: tuple[int, ...]
     frames: list[Frame]
     """From the end of set-up. The first holds all of set-up's events."""
+    last_state: State
     verdict: Verdict
 
 
@@ -45,7 +46,7 @@ def replay(file: MatchFile) -> Replay:
             frames.append(Frame(applied.position, state, tuple(events), known, applied.agreed))
             events = []
     bots = tuple(seat for seat in seats if match.genesis.seats[seat].runner != seat)
-    return Replay(match.genesis.names, bots, frames, judge(match, is_torn=file.is_torn))
+    return Replay(match.genesis.names, bots, frames, match.state, judge(match, is_torn=file.is_torn))
 
 
 def _seeds_in(file: MatchFile) -> dict[int, bytes]:

@@ -54,10 +54,8 @@ def _print_json(played: "Replay", file: Path) -> None:
         for item in news:
             click.echo(json.dumps(news_line(item)))
     verdict = played.verdict
-    if verdict.status == "finished" and played.frames:
-        last = ending_line(
-            Ending("finished", "", str(file), verdict.state_hash.hex(), played.frames[-1].state)
-        )
+    if verdict.status == "finished":
+        last = ending_line(Ending("finished", "", str(file), verdict.state_hash.hex(), played.last_state))
     else:
         last = {"event": "stopped", "why": verdict.status, "text": verdict.reason, "file": str(file)}
     click.echo(json.dumps(last))

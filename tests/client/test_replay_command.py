@@ -10,6 +10,7 @@ from client.replay_console import ReplayConsole
 from protocol.replay import replay
 from tests.client.processes import run
 from tests.client.terminal import DOWN, ENTER, LEFT, RIGHT, UP, full_screen
+from tests.protocol.tables import Table
 
 
 @pytest.fixture(scope="module")
@@ -69,3 +70,12 @@ def test_with_no_file_it_is_the_latest_match(match, monkeypatch, tmp_path):
     monkeypatch.setenv("SALTLEDGER_HOME", str(match.file.parent))
     last = CliRunner().invoke(command, ["--json"]).output.splitlines()[-1]
     assert json.loads(last)["hash"] == match.lines[-1]["hash"]
+
+
+def test_a_match_that_was_won_during_set_up_replays_to_its_result(tmp_path):
+    table = Table(2, seed=None)
+    table.offline = {1}
+    table.broadcast(table.forge(1, "resign"))
+    (tmp_path / "brief.salt").write_bytes(table.play().peers[0].disk)
+    last = json.loads(run("replay", "--json", tmp_path / "brief.salt").stdout.splitlines()[-1])
+    assert (last["event"], last["winners"]) == ("result", [0])

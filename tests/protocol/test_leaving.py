@@ -171,6 +171,17 @@ def test_voting_unasked_frees_a_player_who_is_bound_to_a_ballot_that_nobody_else
     assert list(table.match.removals) == [silent]
 
 
+def test_voting_unasked_widens_a_ballot_whose_accused_is_back_and_whose_voter_is_gone():
+    table, slow, (gone, *bound) = waiting_for_a_silent_seat(5)
+    table.offline.add(gone)
+    drop(table, bound, [slow])
+    table.broadcast(table.forge(slow, "action", BUY))
+    for seat in bound:
+        vote_against_the_silent(table.peers[seat].replica, {gone})
+        table.settle()
+    assert sorted(table.match.removals) == sorted([slow, gone])
+
+
 def test_the_accused_has_no_say():
     table, silent, (a, b) = waiting_for_a_silent_seat(3)
     drop(table, [a], [silent])
