@@ -22,7 +22,7 @@ from p2p.reach import Reach
 from p2p.storage import PRIVATE, cannot_write, write_durably
 from protocol.address import Address
 from protocol.encoding import Hash
-from protocol.errors import Malformed, TooNew
+from protocol.errors import FormatTooNew, Malformed
 from protocol.identity import Identity
 from protocol.text import clean_name
 from protocol.versions import IDENTITY_FORMAT, RELEASE, SECRETS_FORMAT
@@ -179,7 +179,7 @@ def _read(path: Path, shape: type[_File], known_format: int) -> _File:
         data = read_file(path, MAX_STORED_BYTES)
         stored = msgspec.json.decode(data, type=_Stored)
         if stored.format > known_format:
-            raise BadInput(str(TooNew(str(path), stored.format, stored.release, known_format)))
+            raise BadInput(str(FormatTooNew(str(path), stored.format, stored.release, known_format)))
         return msgspec.json.decode(data, type=shape)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise BadInput(

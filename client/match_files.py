@@ -38,5 +38,7 @@ def checking(path: Path) -> Iterator[None]:
     """Around the replaying of a file's records."""
     try:
         yield
+    except TooNew as error:
+        raise too_new(path, error) from error
     except ProtocolError as error:
         raise Failure(f"{inert(str(path))} cannot be trusted: {error}.") from error

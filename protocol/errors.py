@@ -20,10 +20,20 @@ class BadContribution(ProtocolError):
 
 
 class TooNew(ProtocolError):
-    """A later release wrote this, in a format that this one does not know."""
+    """A later release wrote this, so this one can call it neither sound nor false."""
 
+
+class FormatTooNew(TooNew):
     def __init__(self, what: str, version: int, release: str, known: int) -> None:
         super().__init__(
             f"{what} is in format {version}, from Saltledger {release[:20]!r}, but this is Saltledger "
             f"{RELEASE}, which reads up to format {known}. Upgrade to open it."
+        )
+
+
+class RulesTooNew(TooNew):
+    def __init__(self, rules: str, release: str) -> None:
+        super().__init__(
+            f"This match uses the rules {rules!r}, from Saltledger {release!r}, but this is Saltledger "
+            f"{RELEASE}, which does not know them. Upgrade to open it."
         )

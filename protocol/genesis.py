@@ -10,7 +10,7 @@ from engine.game import new_game
 from engine.rule_sets import RULE_SETS
 from engine.state import State
 from protocol.encoding import Hash, Natural, Record, decode, digest
-from protocol.errors import Malformed
+from protocol.errors import Malformed, RulesTooNew
 from protocol.identity import Key, Signature, check_key, check_signature
 from protocol.text import clean_name, name_key
 from protocol.versions import MATCH_FORMAT, RELEASE
@@ -103,9 +103,9 @@ def read_genesis(body: bytes) -> Genesis:
     if genesis.format != MATCH_FORMAT:
         raise Malformed(f"the genesis is in format {genesis.format}, not {MATCH_FORMAT}")
     if terms.rules not in RULE_SETS:
-        raise Malformed(
-            f"Saltledger {RELEASE} does not know the rules {terms.rules!r} of Saltledger {genesis.release}"
-        )
+        if genesis.release != RELEASE:
+            raise RulesTooNew(terms.rules, genesis.release)
+        raise Malformed(f"there are no rules called {terms.rules!r}")
     if terms.deck == "sealed" and terms.seed is not None:
         raise Malformed("a sealed deck cannot have a public seed")
     for seat in seats:

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from engine.content.loading import MAX_PLAYERS
 from protocol.encoding import Record, decode, encode
-from protocol.errors import Malformed, ProtocolError, TooNew
+from protocol.errors import FormatTooNew, Malformed, ProtocolError
 from protocol.evidence import Pair
 from protocol.genesis import SignedGenesis, match_id_of
 from protocol.ledger import Entry
@@ -99,7 +99,7 @@ def read_match_file(data: bytes) -> MatchFile:
     for payload, _ in islice(payloads, 1):
         header: Header = decode(payload, Header)
         if header.format > MATCH_FORMAT:
-            raise TooNew("This match file", header.format, header.release, MATCH_FORMAT)
+            raise FormatTooNew("This match file", header.format, header.release, MATCH_FORMAT)
         if header.format < 1:
             raise Malformed(f"there is no match file format {header.format}")
     rest = list(payloads)

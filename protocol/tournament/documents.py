@@ -7,7 +7,7 @@ from typing import Annotated, Any, NoReturn
 import msgspec
 from msgspec import Meta, Struct
 
-from protocol.errors import Malformed, TooNew
+from protocol.errors import FormatTooNew, Malformed
 from protocol.genesis import ShortText
 from protocol.identity import Identity, check_signature
 from protocol.tournament.records import Fields, Hex, Record
@@ -61,7 +61,7 @@ def read_document(data: bytes) -> Document:
         fields = json.loads(data, object_pairs_hook=_unique, parse_float=_refuse, parse_constant=_refuse)
         version = msgspec.convert(fields, _Version)
         if version.format > TOURNAMENT_FORMAT:
-            raise TooNew("This tournament file", version.format, version.release, TOURNAMENT_FORMAT)
+            raise FormatTooNew("This tournament file", version.format, version.release, TOURNAMENT_FORMAT)
         envelope = msgspec.convert(fields, _Envelope)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise Malformed(f"it is not a tournament file ({ascii(str(error))[1:-1][:120]})") from error

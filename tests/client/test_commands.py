@@ -11,9 +11,11 @@ from click.testing import CliRunner
 
 from client.home import Home
 from client.main import COMMANDS, load_command, saltledger
-from protocol.match_file import MAGIC, Header, pack_records
+from protocol.genesis import Terms
+from protocol.match_file import MAGIC, Header, pack_opening, pack_records
 from protocol.versions import RELEASE
 from tests.processes import json_lines, run
+from tests.protocol.tables import credentials_for, signed_genesis
 
 GAME = ("--rules", "merchant", "--players", 2, "--seed", 5)
 
@@ -85,6 +87,17 @@ def test_a_file_in_a_later_format_is_named(tmp_path):
         done = CliRunner().invoke(saltledger, [command, str(later)])
         assert done.exit_code == 2
         assert re.search(f"later.salt.*'4.0'.*{RELEASE}", done.stderr)
+
+
+def test_a_file_under_later_rules_is_named_and_not_called_invalid(tmp_path, monkeypatch):
+    later, seats = tmp_path / "later.salt", credentials_for(2)
+    with monkeypatch.context() as future:
+        future.setattr("protocol.genesis.RELEASE", "4.0")
+        later.write_bytes(pack_opening(signed_genesis(seats, Terms("armada", "seeded"))))
+    for command in ("verify", "replay"):
+        done = CliRunner().invoke(saltledger, [command, str(later)])
+        assert done.exit_code == 2
+        assert re.search(f"later.salt.*'armada'.*'4.0'.*{RELEASE}", done.stderr)
 
 
 def test_a_save_that_is_refused_leaves_no_match_behind(tmp_path):

@@ -82,7 +82,7 @@ def test_a_guest_signs_only_the_table_that_it_was_shown(lobby, change):
         ({"seat": 1, "name": "ada"}, "one name"),
         ({"seat": 1, "name": "\x1b[2J"}, "control"),
         ({"seat": 1, "runner": 7}, "no person runs"),
-        ({"terms": Terms("voyage/2", "seeded"), "release": "2.0"}, rf"{RELEASE}.*voyage/2.*2\.0"),
+        ({"terms": Terms("voyage/2", "seeded")}, "no rules called 'voyage/2'"),
         ({"terms": Terms("voyage", "sealed", 5)}, "public seed"),
         ({"content": (("goods.toml", "cards = 1"),)}, "unusable"),
     ],
