@@ -23,6 +23,8 @@ class LobbyRoom:
 
     def changed(self) -> None:
         scene, news, self._news = self.scene(), self._news, []
+        if self._shown and self._shown.people:
+            news += _comings_and_goings(self._shown.people, scene.people)
         if news or scene != self._shown:
             self._shown = scene
             self._session.show(scene, news)
@@ -40,6 +42,14 @@ class LobbyRoom:
         if len(text) > MAX_CHAT_CHARACTERS:
             self.warn(f"Say at most {MAX_CHAT_CHARACTERS} characters at a time.")
         return len(text) <= MAX_CHAT_CHARACTERS
+
+
+def _comings_and_goings(before: tuple[Person, ...], after: tuple[Person, ...]) -> list[Notice]:
+    were, are = [person.name for person in before], [person.name for person in after]
+    return [
+        *(Notice(f"{name} left the table.") for name in were if name not in are),
+        *(Notice(f"{name} sat down.") for name in are if name not in were),
+    ]
 
 
 def invitation(station: Station) -> Invited:

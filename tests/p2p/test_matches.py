@@ -80,6 +80,15 @@ def test_a_taken_name_and_a_full_table_get_one_sentence_and_leave_the_table_alon
     assert "seeded" in " ".join(host.wait_for("lobby")["notes"])
 
 
+def test_the_lobby_tells_who_comes_and_goes(players):
+    host, invite = players.host("Ada", "--players", 3, *QUICK)
+    guest = players.join("Bo", invite)
+    host.wait_for("notice", text="Bo sat down.")
+    guest.kill()
+    host.wait_for("notice", text="Bo left the table.")
+    assert len(host.events("notice")) == 2
+
+
 def test_a_cut_invite_and_an_absent_host_get_one_sentence(players):
     host, invite = players.host("Ada", "--players", 2)
     host.kill()
