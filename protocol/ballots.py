@@ -72,6 +72,11 @@ class BallotBox:
         """The widest ballot on which this player's yes is open."""
         return next((ballot for ballot in self.live() if voter in self.votes[ballot]), None)
 
+    def widened(self, voter: int, seats: set[int]) -> tuple[int, ...]:
+        """Whom this player must accuse to accuse these seats: also all whom it is bound to drop."""
+        bound = self.binding(voter)
+        return self.whole_players(seats | set(bound.accused if bound else ()))
+
     def allows_yes(self, voter: int, accused: tuple[int, ...]) -> bool:
         bound = self.binding(voter)
         return bound is None or set(accused) > set(bound.accused)

@@ -148,8 +148,7 @@ class Replica:
         """Say yes to dropping these seats, with any that this player has already voted to drop."""
         voter, page = self._require_voice(), self.match.page
         box = page.ballots
-        bound = box.binding(voter)
-        accused = box.whole_players(seats | set(bound.accused if bound else ()))
+        accused = box.widened(voter, seats)
         if not seats <= set(page.present):
             raise Objection("They have left the match already.")
         if voter not in box.voters(accused):
@@ -160,7 +159,7 @@ class Replica:
             raise Objection("A drop needs a majority of the players to remain. Wait for them, or try: claim")
         ballot = box.ballot_against(accused)
         if ballot not in box.votes:
-            if not bound and set(accused).isdisjoint(page.silent()):
+            if not box.binding(voter) and set(accused).isdisjoint(page.silent()):
                 raise Objection("Only a player for whom the match is waiting can be dropped.")
             if not self.match.may_open_ballot(voter):
                 raise Objection("You have opened as many ballots as one turn allows.")

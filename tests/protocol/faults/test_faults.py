@@ -48,27 +48,34 @@ def ignoring_the_voter(entry_for):
     return lambda page, voter: entry_for(page, None)
 
 
+def accusing_no_more(box, voter, seats):
+    return box.whole_players(seats)
+
+
+def allowing_any_new_yes(box, voter, accused):
+    return all(ballot.accused != accused or voter not in box.votes[ballot] for ballot in box.live())
+
+
+# For each rule: the symptom of its loss, and the methods whose replacement takes it out.
 BROKEN_RULES = {
-    "write before sending": (Replica, "_record", send_without_writing, "signed twice"),
-    "an open yes binds": (Page, "entry_for", ignoring_the_voter(Page.entry_for), "forked"),
+    "write before sending": ("signed twice", Replica, {"_record": send_without_writing}),
+    "an open yes binds": ("forked", Page, {"entry_for": ignoring_the_voter(Page.entry_for)}),
     "a second yes must be wider": (
-        BallotBox,
-        "allows_yes",
-        lambda box, voter, accused: all(
-            b.accused != accused or voter not in box.votes[b] for b in box.live()
-        ),
         "forked|stalled",
+        BallotBox,
+        {"widened": accusing_no_more, "allows_yes": allowing_any_new_yes},
     ),
-    "say no unasked": (Replica, "_refuse_a_ballot", lambda replica: False, "stalled"),
-    "a majority must remain": (BallotBox, "leaves_a_majority", lambda box, accused: True, "forked"),
+    "say no unasked": ("stalled", Replica, {"_refuse_a_ballot": lambda replica: False}),
+    "a majority must remain": ("forked", BallotBox, {"leaves_a_majority": lambda box, accused: True}),
 }
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("rule", BROKEN_RULES)
 def test_the_checker_notices_when_a_rule_is_taken_out(rule, monkeypatch):
-    owner, name, broken, symptom = BROKEN_RULES[rule]
-    monkeypatch.setattr(owner, name, broken)
+    symptom, owner, replacements = BROKEN_RULES[rule]
+    for name, broken in replacements.items():
+        monkeypatch.setattr(owner, name, broken)
     with pytest.raises(Violation, match=symptom) as caught:
-        campaign(range(400))
+        campaign(range(2000))
     assert "python -m tests.protocol.faults" in caught.value.__notes__[0]
