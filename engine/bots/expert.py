@@ -9,7 +9,7 @@ from engine.game import question
 from engine.seed_stream import SeedStream
 from engine.view import View
 
-PLAYOUTS = 32
+PLAYOUTS = 160
 CARD_PLAYOUTS = 3
 """A playout about cards is short and its draws are noisy, so it gets this many times the budget."""
 OPENERS = 6
