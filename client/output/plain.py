@@ -16,7 +16,7 @@ from client.language.console import MAX_LINE_CHARACTERS, Console
 from client.language.markup import dim, wrap_all
 from client.output.piped_input import read_piped_line
 from client.output.terminal import Bridge, ConsoleCompleter, Printer, Send
-from client.output.transcript import Transcript
+from client.output.transcript import Transcript, farewell
 from client.screen.theme import STYLE, colour_depth, fragments
 from protocol.text import inert
 
@@ -42,6 +42,10 @@ class PlainFrontEnd:
             await self._converse(transcript, printer)
         else:
             await _follow_pipe(transcript, printer)
+        # The end can come at any moment, even between two prompts, so it is told here and nowhere else.
+        if transcript.is_over:
+            transcript.flush()
+            printer.print(farewell(self._console, printer.cells))
 
     async def _converse(self, transcript: Transcript, printer: Printer) -> None:
         console = self._console
@@ -70,8 +74,9 @@ class PlainFrontEnd:
                     transcript.flush()
                 if transcript.take_bell():
                     session.output.bell()
-            session.app.erase_when_done = True
-            session.app.exit(exception=EOFError)
+            if not session.app.is_done:
+                session.app.erase_when_done = True
+                session.app.exit(exception=EOFError)
 
         def begin() -> None:
             session.app.create_background_task(print_news())

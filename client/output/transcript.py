@@ -139,9 +139,7 @@ class Transcript:
             reply = self._looks.popleft()
             printer.print(reply.page(cells) if reply.page else [])
             printer.print(panel_lines(console, reply.show, cells) if reply.show else [])
-        if self.is_over:
-            printer.print(farewell(console, cells))
-        elif console.is_settled:
+        if console.is_settled and not self.is_over:
             self._ask(console.situation, cells)
 
     def _ask(self, situation: Situation, cells: int) -> None:

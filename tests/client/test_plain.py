@@ -1,6 +1,17 @@
+import io
 import re
 
+import pytest
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.input.typeahead import store_typeahead
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.output.plain_text import PlainTextOutput
+
+from client.output.plain import PlainFrontEnd
 from tests.client.processes import needs_pty, on_terminal, run
+from tests.client.tabletop import Tabletop
 
 PLAY = ("play", "--players", 2, "--seed", 1, "--pace", 0, "--name", "山田", "--plain")
 
@@ -27,6 +38,24 @@ def test_a_whole_game_is_played_through_the_real_prompt(tmp_path):
         assert b"Final score" in player.raw
         assert len(hints()) > 10
     assert run("verify", tmp_path / "match.salt").returncode == 0
+
+
+class Teletype(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize("typed", [[], [Keys.Enter], [Keys.ControlC]], ids=["nothing", "enter", "ctrl-c"])
+async def test_a_game_that_ends_as_the_prompt_opens_shows_its_score_once(monkeypatch, typed):
+    table = Tabletop("merchant").play_until(lambda situation: situation.has_ended)
+    front_end, paper = PlainFrontEnd(ascii_only=False), Teletype()
+    monkeypatch.setattr("sys.stdin", Teletype())
+    monkeypatch.setattr("sys.stdout", paper)
+    front_end.show(table.scene(), [])
+    with create_pipe_input() as keyboard, create_app_session(keyboard, PlainTextOutput(paper)):
+        store_typeahead(keyboard, [KeyPress(key) for key in typed])
+        await front_end.run(table.obey)
+    assert paper.getvalue().count("Final score") == 1
 
 
 @needs_pty
