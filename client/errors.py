@@ -13,6 +13,10 @@ class Failure(click.ClickException):
     exit_code = FAILED
 
 
+class Signalled(Failure):
+    """The process was told to stop, so nothing may carry on after this."""
+
+
 class BadInput(click.ClickException):
     """Wrong usage, or input that cannot be read."""
 

@@ -6,6 +6,7 @@ import sys
 import click
 
 from client.commands.registry import COMMANDS, load_command
+from client.commands.shared import options
 from client.errors import FAILED
 from client.system.streams import prepare_streams
 from p2p.errors import P2PError
@@ -28,14 +29,19 @@ class _LazyGroup(click.Group):
     cls=_LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(RELEASE, prog_name="Saltledger")
+@options.together(options.plain, options.looks)
 @click.pass_context
-def saltledger(context: click.Context) -> None:
+def saltledger(context: click.Context, /, **looks: bool) -> None:
     """A sailing and trading board game for 2 to 5 players, with no server.
 
-    With no command, it opens a menu.
+    With no command, it opens the home screen, and these options hold for every game played from there.
     """
     if context.invoked_subcommand is None:
         context.invoke(load_command("menu"))
+    elif any(looks.values()):
+        raise click.UsageError(
+            f"Put options after the command: saltledger {context.invoked_subcommand} --..."
+        )
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from client.frontend import LobbyScene, MatchScene, Scene
 from client.text.markup import clip, even, mark
 from client.text.words import Misread, keyword
-from engine.actions import Action
+from engine.actions import Action, Offer
 from engine.content.catalogue import Content
 from engine.game import choices, question
 from engine.state import Player, State
@@ -36,9 +36,11 @@ def relabelled(labels: Labels, view: View) -> Labels:
 class Situation:
     """A scene, with what the wording and the panels ask of it. It never changes, so answers are cached."""
 
-    def __init__(self, scene: Scene, labels: Labels) -> None:
+    def __init__(self, scene: Scene, labels: Labels, unasked: tuple[Offer, ...] = ()) -> None:
         self.scene = scene
         self.labels = labels
+        self.unasked = unasked
+        """An offer to the table that a counter cut short, made out to each who never heard it."""
         self.lobby = scene if isinstance(scene, LobbyScene) else None
         self.match = scene if isinstance(scene, MatchScene) else None
 

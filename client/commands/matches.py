@@ -27,7 +27,7 @@ def command(as_json: bool) -> None:
                 json.dumps(fields | {"winners": saved.winners, "played": played.astimezone().isoformat()})
             )
         else:
-            winners = " and ".join(saved.names[seat] for seat in saved.winners)
-            status = f"won by {winners}" if winners else saved.progress
-            click.echo(inert(f"{played:%Y-%m-%d %H:%M}  {saved.rules}, {status}: {', '.join(saved.names)}"))
+            click.echo(
+                inert(f"{played:%Y-%m-%d %H:%M}  {saved.rules}, {saved.outcome}: {', '.join(saved.names)}")
+            )
             click.echo(inert(f"    {saved.file}"))

@@ -5,7 +5,7 @@ from importlib import import_module
 import click
 
 COMMANDS = {
-    "learn": "Play a guided first game.",
+    "learn": "Learn the game, in short chapters.",
     "play": "Play against bots, offline.",
     "host": "Open a table for friends, near or far.",
     "join": "Take a seat, by a code or on the LAN.",

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 @click.command("replay")
 @click.argument("file", required=False, type=options.PathType(path_type=Path))
 @options.display
-def command(file: Path | None, plain: bool, ascii_only: bool, as_json: bool) -> None:
+def command(file: Path | None, **shared: Any) -> None:
     """Step through a match, forward and back, by move or by turn. By default, the latest."""
     from client.storage.match_files import checking, read_match
     from protocol.files.replay import replay
@@ -23,10 +23,10 @@ def command(file: Path | None, plain: bool, ascii_only: bool, as_json: bool) -> 
     match_file = read_match(file)
     with checking(file):
         played = replay(match_file)
-    if as_json:
+    if shared["as_json"]:
         _print_json(played, file)
     elif played.frames:
-        _step_through(played, plain, ascii_only)
+        _step_through(played, shared)
     else:
         raise Failure(f"{inert(str(file))} holds no moves: the match stopped during set-up.")
 
@@ -62,14 +62,10 @@ def _print_json(played: "Replay", file: Path) -> None:
     click.echo(json.dumps(last))
 
 
-def _step_through(played: "Replay", plain: bool, ascii_only: bool) -> None:
+def _step_through(played: "Replay", shared: dict[str, Any]) -> None:
+    from client.commands.shared.table_options import TableOptions
     from client.console.replay import ReplayConsole
-    from client.frontends.choose import choose_front_end
-    from client.play.session import Session, run_session
+    from client.play.session import show_alone
 
     console = ReplayConsole(played)
-
-    async def open_at_first_move(session: Session) -> None:
-        session.show(console.situation.scene)
-
-    run_session(choose_front_end(plain, ascii_only, as_json=False, console=console), open_at_first_move)
+    show_alone(TableOptions(**shared).front_end(console), console.situation.scene)

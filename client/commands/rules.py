@@ -9,8 +9,8 @@ from client.errors import BadInput
 @options.ascii_only
 def command(topic: tuple[str, ...], ascii_only: bool) -> None:
     """Read the rules and every card, or look up one TOPIC, card or command."""
+    from client.console.book.rulebook import look_up, whole_book
     from client.console.grammar import GRAMMAR
-    from client.console.rulebook import look_up, whole_book
     from client.frontends.bridge import Printer
     from client.text.markup import bare, quoted
     from client.text.words import Misread

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from client.console.grammar import wording
 from client.console.questions import waiting_line
 from client.console.verbs.cards import sample_play
-from client.console.verbs.crew import rests
+from client.console.verbs.crew import line_to_man, rests
 from client.console.verbs.offers import sample_offer
 from client.console.verbs.sea import sample_jump, sample_sailing
 from client.situation import Situation
@@ -72,9 +72,7 @@ def _remedy(situation: Situation, refusal: Refusal, action: Action | None) -> st
     moves = situation.legal(MoveSailor)
     match refusal.reason:
         case Reason.NOT_MANNED:
-            manning = [move for move in moves if move.post == str(refusal.details["node"]).lower()]
-            idle = [member.name for member in situation.me.board.crew if member.post == BELOW]
-            return _first(situation, sorted(manning, key=lambda move: move.sailor not in idle))
+            return line_to_man(situation, str(refusal.details["node"]).lower())
         case Reason.POST_TAKEN:
             return _first(
                 situation, [m for m in moves if m == MoveSailor(str(refusal.details["holder"]), BELOW)]

@@ -6,19 +6,28 @@ player, and what to send to the game. A console draws nothing and waits for noth
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 from typing import ClassVar, Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from client.console import questions
 from client.console.advice import explain
-from client.console.grammar import GRAMMAR, Grammar, find_verb, is_open, next_words, read, verbs, wording
-from client.console.narration import LogEntry, append_merged, message, narrate, opening
-from client.console.previews import Preview, nightfall, preview
-from client.console.rulebook import HelpPage, commands_page, is_rule_word, look_up, topics
+from client.console.book.rulebook import HelpPage, commands_page, look_up, topics
+from client.console.buttons import Button, buttons, guidance
+from client.console.grammar import GRAMMAR, Grammar, find_verb, is_open, next_words, verbs, wording
+from client.console.news.chronicle import Chronicle
+from client.console.news.follow_ups import Unasked, vote_news
+from client.console.news.narration import LogEntry, append_merged, message, opening
+from client.console.news.sights import Sight
+from client.console.previews import Marks, Preview, nightfall, preview
 from client.console.sharing import invite_entry, shared_page
+from client.console.type_ahead import TypeAhead
+from client.console.understanding import MAX_LINE_CHARACTERS, content_of, is_legal, understand
 from client.console.verbs.offers import cannot_accept
-from client.console.verbs.verb import Help, Meaning, Moves, Options, Seek, Share, Show, Verb
+from client.console.verbs.table import panels
+from client.console.verbs.verb import Help, Meaning, Moves, Options, Panel, Seek, Share, Show, Verb
 from client.frontend import (
     Act,
     Command,
@@ -35,17 +44,12 @@ from client.frontend import (
 )
 from client.situation import Labels, Situation, relabelled
 from client.text.markup import bold, dim, even, mark, typed
-from client.text.words import Misread, NoCommand, Unfinished, keyword, matches, plain_line, split
+from client.text.words import Misread, Unfinished, matches, plain_line, split
 from engine.actions import Action, Decline
-from engine.content.catalogue import Content
-from engine.content.loading import bundled_content
-from engine.events import TurnEnded, Undone
-from engine.game import check
-from engine.outcome import scores
-from engine.refusals import Refusal
+from engine.events import Event, Traded, TurnEnded, Undone
+from engine.game import awaited_seat
+from engine.view import View
 
-MAX_LINE_CHARACTERS = 1000
-MAX_LOG_MESSAGES = 2000
 NO_SCENE = MatchScene((), None, None, activity="nothing")
 
 
@@ -57,6 +61,17 @@ class Reply(Struct):
     show: Show | None = None
     quit: bool = False
     clipboard: str = ""
+    sights: list[Sight] = field(default_factory=list)
+
+    def extend(self, later: "Reply") -> None:
+        self.commands += later.commands
+        self.sights += later.sights
+        for told in later.messages:
+            append_merged(self.messages, told)
+        if later.page:
+            self.page, self.page_title = later.page, later.page_title
+        self.show, self.quit = later.show or self.show, later.quit or self.quit
+        self.clipboard = later.clipboard or self.clipboard
 
     @property
     def is_refusal(self) -> bool:
@@ -65,6 +80,14 @@ class Reply(Struct):
 
 def _refusal(text: str) -> Reply:
     return Reply(messages=[message("refusal", text)])
+
+
+def _glimpse(scene: Scene, view: View) -> MatchScene:
+    return MatchScene(scene.people, view, scene.seat)
+
+
+def _is_anothers_move(situation: Situation) -> bool:
+    return situation.has_begun and awaited_seat(situation.state) not in (None, situation.scene.seat)
 
 
 def _has_new_code(before: Situation, lobby: LobbyScene) -> bool:
@@ -84,11 +107,10 @@ class Console:
 
     def __init__(self) -> None:
         self.situation = Situation(NO_SCENE, {})
-        self.log: list[LogEntry] = []
-        self.seen = 0
-        """How much of the log came before the player's last line."""
-        self.history: list[list[int]] = []
-        """Every seat's score after each turn."""
+        self.chronicle = Chronicle()
+        self.ahead = TypeAhead()
+        self._unasked = Unasked()
+        self._was_refused = False
         self._labels: Labels = {}
         self._queued: list[Action] = []
         self._sent: Command | None = None
@@ -109,44 +131,69 @@ class Console:
     @property
     def default_line(self) -> str:
         """What Enter alone stands for at a keyboard. On a pipe, a blank line is never a move."""
-        return (
-            "decline" if self.is_settled and not self.is_confirming and cannot_accept(self.situation) else ""
-        )
+        if not self.is_settled or self.is_confirming:
+            return ""
+        if self.situation.question == "trade" and self.situation.unasked:
+            return "ask"
+        return "decline" if cannot_accept(self.situation) else ""
 
     @property
-    def _content(self) -> Content:
-        return self.situation.content if self.situation.has_begun else bundled_content()
+    def panels(self) -> list[Panel]:
+        """The parts of the table that there are to see."""
+        return panels(self.situation) if self.situation.has_begun else []
 
     def update(self, scene: Scene, news: Sequence[News]) -> Reply:
         """The reply's commands are moves that need no asking."""
         before, reply = self.situation, Reply()
         for item in news:
-            if told := self._hear(scene, item):
-                append_merged(reply.messages, told)
+            if isinstance(item, Happened):
+                reply.extend(self._witness(item.event, Situation(_glimpse(scene, item.view), {})))
+            elif told := self._hear(scene, item):
+                reply.messages.append(told)
         if isinstance(scene, MatchScene) and scene.view:
             if before.has_begun and before.view.seat != scene.view.seat:
                 self._labels = {}
             self._labels = relabelled(self._labels, scene.view)
-        self.situation = Situation(scene, self._labels)
-        if self.situation.has_begun and not before.has_begun and self.situation.state.turn == 1:
-            reply.messages = opening(self.situation, reply.messages)
+            self.chronicle.take_stock(scene.view.state)
+        now = self.situation = Situation(scene, self._labels, self._unasked.offers)
+        if now.has_begun and not before.has_begun:
+            reply.sights.clear()  # A resumed match brings its whole history.
+            reply.messages = opening(now, reply.messages) if now.state.turn == 1 else reply.messages
         if isinstance(scene, LobbyScene) and _has_new_code(before, scene):
             reply.clipboard = scene.line_to_send
+        reply.messages += vote_news(before, now) + self._interruption(news)
         self._note_answer(before, news)
-        self._record(reply.messages)
+        self.chronicle.record(reply.messages)
         if self.is_settled and (action := self._unasked_move()):
             reply.commands.append(self._act(action))
+        while self.ahead.waiting and self._is_ready_for_more():
+            reply.extend(self._enter_now(self.ahead.waiting.popleft()))
         return reply
+
+    def _witness(self, event: Event, glimpse: Situation) -> Reply:
+        self._has_undone = isinstance(event, Undone)
+        if isinstance(event, TurnEnded) and event.seat == glimpse.scene.seat:
+            self._labels = {}
+        if isinstance(event, Traded):
+            self._queued.clear()
+        told, sights = self.chronicle.hear(event, glimpse)
+        follow_up = self._unasked.hear(event, glimpse)
+        return Reply(messages=[*told, *filter(None, [follow_up])], sights=sights)
+
+    def _interruption(self, news: Sequence[News]) -> list[LogEntry]:
+        """Gives back the lines that wait, if they were typed without knowing of this."""
+        if any(isinstance(item, Refused) for item in news):
+            return self.ahead.give_back("A move was refused")
+        if self.situation.has_ended or _is_anothers_move(self.situation):
+            return self.ahead.give_back("It is another's move")
+        return []
+
+    def _is_ready_for_more(self) -> bool:
+        """Between two steps of one's own turn, the dealer may still be at work."""
+        return self.is_settled and (self.situation.question is not None or not self.situation.is_playing)
 
     def _hear(self, scene: Scene, item: News) -> LogEntry | None:
         match item:
-            case Happened(event, view):
-                self._has_undone = isinstance(event, Undone)
-                if isinstance(event, TurnEnded):
-                    self.history.append(scores(view.state))
-                    if event.seat == scene.seat:
-                        self._labels = {}
-                return narrate(event, Situation(MatchScene(scene.people, view, scene.seat), {}))
             case Said(name, text, is_suggestion):
                 return message(
                     "chat", f"{bold(even(name))}{(' suggests' if is_suggestion else '')}: {even(text)}"
@@ -178,22 +225,12 @@ class Console:
         if is_answered:
             self._sent = None
 
-    def _record(self, messages: list[LogEntry]) -> None:
-        fresh = self.log[self.seen :]
-        for told in messages:
-            if told.tone not in ("refusal", "hint"):
-                append_merged(fresh, told)
-        self.log[self.seen :] = fresh
-        excess = max(0, len(self.log) - MAX_LOG_MESSAGES)
-        del self.log[:excess]
-        self.seen = max(0, self.seen - excess)
-
     def _unasked_move(self) -> Action | None:
         """The rest of a line, a standing refusal, or a step that public facts force."""
         situation = self.situation
         if situation.question is None:
             return None
-        if self._queued and self._queued[0] in situation.menu:
+        if self._queued and is_legal(situation, self._queued[0]):
             return self._queued.pop(0)
         self._queued.clear()
         if situation.question == "answer" and self._declining_turn == situation.state.turn:
@@ -221,8 +258,30 @@ class Console:
         is_waiting = situation.is_playing and not (situation.match and situation.match.away)
         return situation.question is not None or (situation.has_begun and not is_waiting)
 
-    def enter(self, line: str) -> Reply:
-        line = plain_line(line).strip()
+    def enter(self, line: str, *, is_in_burst: bool = False) -> Reply:
+        """`is_in_burst` says that the line came with the one before, so its answer has not been seen."""
+        line, verb = plain_line(line).strip(), self.verb_of(line)
+        must_wait = not self.is_settled and (is_in_burst or (verb is not None and verb.questions))
+        is_overtaken = is_in_burst and self._was_refused
+        if not line or not (self.ahead.waiting or must_wait or is_overtaken):
+            return self._enter_now(line)
+        reply = Reply(messages=self.ahead.hold(line))
+        if is_overtaken:
+            reply.messages += self._noted(self.ahead.give_back("A line was refused"))
+        return reply
+
+    def _enter_now(self, line: str) -> Reply:
+        reply = self._answer(line)
+        self._was_refused = reply.is_refusal
+        if reply.is_refusal:
+            reply.messages += self._noted(self.ahead.give_back("A line was refused"))
+        return reply
+
+    def _noted(self, messages: list[LogEntry]) -> list[LogEntry]:
+        self.chronicle.record(messages)
+        return messages
+
+    def _answer(self, line: str) -> Reply:
         asked_to_resign, self.is_confirming = self.is_confirming, False
         if asked_to_resign and split(line) in (["yes"], ["y"], ["resign"]):
             self._sent = "resign"
@@ -244,13 +303,14 @@ class Console:
         except Misread as error:
             return _refusal(str(error))
         if isinstance(meaning, Moves):
-            if not self.is_settled:
-                return _refusal("Your last move is still on its way.")
             first, *self._queued = meaning.actions
             if meaning.declines_rest:
                 self._declining_turn = self.situation.state.turn
-            self.seen = len(self.log)
-            return Reply([self._act(first)])
+            if self.situation.state.active == self.situation.view.seat:
+                self.chronicle.catch_up(self.situation.state)
+            return Reply(
+                [self._act(first)], self._noted([message("event", meaning.note)] if meaning.note else [])
+            )
         if meaning != "undo" and not is_open(self.situation, verb):
             return _refusal(f"{typed(verb.name)} is of no use now. {self.headline()}")
         return self._obey(meaning)
@@ -275,36 +335,13 @@ class Console:
         return Reply([meaning])
 
     def _understand(self, line: str) -> tuple[Verb, Meaning]:
-        """Raises `Misread`, with the remedy, unless the line is a command or a legal move."""
-        if len(line) > MAX_LINE_CHARACTERS:
-            raise Misread(f"A line can have at most {MAX_LINE_CHARACTERS} characters.")
-        action = None
-        try:
-            verb, rest = find_verb(self.situation, line, self.grammar)
-            meaning = read(self.situation, verb, rest)
-            if isinstance(meaning, Moves):
-                action = meaning.actions[0]
-                check(self.situation.view, action)
-        except Refusal as refusal:
-            raise Misread(explain(self.situation, refusal, action)) from refusal
-        except NoCommand as error:
-            raise Misread(f"{error} {self._other_use(line)}") from error
-        return verb, meaning
-
-    def _other_use(self, line: str) -> str:
-        """What a line that is no command was most likely meant as."""
-        if is_rule_word(self._content, line):
-            return f"{typed(f'help {keyword(line)}')} explains it."
-        match = self.situation.match
-        has_company = self.situation.scene.seat is not None and (match is None or match.is_networked)
-        chat = f", and {typed('say TEXT')} talks to the table" if has_company else ""
-        return f"{typed('help')} lists the commands{chat}."
+        return understand(self.situation, line, self.grammar)
 
     def _help(self, topic: str) -> HelpPage:
         if topic:
-            return look_up(self._content, self.grammar, topic)
+            return look_up(content_of(self.situation), self.grammar, topic)
         has_ship = not self.situation.has_begun or self.situation.state.rules.has_ship_board
-        return commands_page(self._content, self.grammar, has_ship=has_ship)
+        return commands_page(content_of(self.situation), self.grammar, has_ship=has_ship)
 
     def headline(self) -> str:
         if self.is_confirming:
@@ -316,6 +353,24 @@ class Console:
             return [f"{typed('yes')} to resign, or {typed('no')} to play on"]
         lines = questions.invitations(self.situation)
         return lines + nightfall(self.situation.state) if self.situation.question == "stow" else lines
+
+    def buttons(self) -> list[Button]:
+        """The choices, for a screen that can be pointed at."""
+        return (
+            [Button("Resign", "yes"), Button("Play on", "no")]
+            if self.is_confirming
+            else buttons(self.situation)
+        )
+
+    def guidance(self) -> list[str]:
+        """What `choices` says that neither the buttons nor the table show."""
+        situation = self.situation
+        if self.is_confirming or situation.lobby or situation.has_ended:
+            return []
+        if situation.question is None:
+            return self.choices()
+        perils = nightfall(situation.state) if situation.question == "stow" else []
+        return [*questions.ballot_lines(situation), *filter(None, [guidance(situation)]), *perils]
 
     def reminders(self) -> list[str]:
         """The commands that help one out of a fix, and that would work now."""
@@ -350,18 +405,28 @@ class Console:
         try:
             verb, meaning = self._understand(line)
         except Misread as error:
-            return Preview(
-                (mark("" if isinstance(error, Unfinished) else "danger", error),), is_complaint=True
-            )
+            is_unfinished = isinstance(error, Unfinished)
+            text = mark("" if is_unfinished else "danger", error)
+            return Preview((text,), self._picked_cards(line), is_complaint=True, is_unfinished=is_unfinished)
         if isinstance(meaning, Moves):
-            return preview(self.situation, meaning.actions)
+            shown = preview(self.situation, meaning.actions)
+            return replace(shown, lines=(meaning.note, *shown.lines)) if meaning.note else shown
         return Preview((dim(verb.summary),))
+
+    def _picked_cards(self, line: str) -> Marks:
+        """Those that an unfinished line has named so far."""
+        verb, words = self.verb_of(line), split(line)
+        if not verb or verb.name not in ("play", "discard", "offer", "counter"):
+            return Marks()
+        is_trade = verb.name in ("offer", "counter")
+        named = [word for before, word in pairwise(["", *words]) if before == "card" or not is_trade]
+        return Marks(labels=tuple(label for label in self.situation.labels.values() if str(label) in named))
 
     def completions(self, line: str) -> tuple[str, Options]:
         """The unfinished word at the end of the line, and the words that it could become."""
         said, _, start = plain_line(line[:MAX_LINE_CHARACTERS]).rpartition(" ")
         options = next_words(self.situation, said, self.grammar)
         if (verb := self.verb_of(said)) and verb.name == "help" and len(said.split()) == 1:
-            options = dict.fromkeys(topics(self._content), "")
+            options = dict.fromkeys(topics(content_of(self.situation)), "")
         fitting = matches("".join(split(start)), options) if start else options
         return start, {word: options[word] for word in fitting}

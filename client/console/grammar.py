@@ -41,6 +41,8 @@ GRAMMAR: Grammar = {
 }
 # A line that is only card numbers, or only a place, answers the question with these.
 _IMPLIED_VERBS = {"discard": "discard", "trade": "play", "sail": "sail", "compass": "jump", "stow": "stow"}
+# Each begins a verb, and is far more likely meant for the table.
+_GREETINGS = ("hi", "ho")
 
 
 def verbs(grammar: Grammar = GRAMMAR) -> list[Verb]:
@@ -66,13 +68,13 @@ def find_verb(situation: Situation, line: str, grammar: Grammar = GRAMMAR) -> tu
         word = errand_to_buy(situation, rest) or word
     if word in known:
         return known[word], rest
-    found = [name for name in known if word and name.startswith(word)]
+    found = [name for name in known if word and name.startswith(word) and word not in _GREETINGS]
     usable = [name for name in found if is_open(situation, known[name])]
     moves = [name for name in usable if known[name].questions]
     found = (moves if len({known[name] for name in moves}) == 1 else usable) or found
     if len({known[name] for name in found}) == 1:
         return known[found[0]], rest
-    if found:
+    if usable:
         raise Misread(f"{shown(first)} could be {either(found)}.")
     if situation.has_begun and word:
         is_answer = word[0].isdigit() or word in situation.content.goods
@@ -83,7 +85,7 @@ def find_verb(situation: Situation, line: str, grammar: Grammar = GRAMMAR) -> tu
         if word in ("map", "hand", "cards", "ship", "port", "rivals", "log"):
             return known["show"], line
     usable = [name for name, verb in known.items() if is_open(situation, verb)]
-    if advice := guess(word, usable) or guess(word, known):
+    if advice := guess(word, usable) or (not found and guess(word, known)):
         raise Misread(f"{shown(first)} is no command.{advice}")
     raise NoCommand(f"{shown(first)} is no command.")
 

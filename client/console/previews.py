@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from client.console.verbs.cards import cargo_gain
 from client.console.verbs.crew import spaces_aboard, triggered_by
-from client.console.verbs.sea import orders_to_steer
+from client.console.verbs.sea import after_sailing, orders_to_steer
 from client.situation import Situation
 from client.text import nouns
 from client.text.markup import bold, mark
@@ -19,7 +19,7 @@ from engine.shipboard.crew import member_at, member_named, strained_at_sea
 from engine.shipboard.layout import NODES
 from engine.state import State
 from engine.trading.buying import card_price
-from engine.trading.icons import icon_yield
+from engine.trading.icons import IconYield, icon_yield
 from engine.trading.scoring import cargo_value, runs
 from engine.voyage.corsairs import raiders_at
 from engine.voyage.effects import DIE
@@ -40,12 +40,16 @@ class Preview(Struct, frozen=True):
     lines: tuple[str, ...] = ()
     marks: Marks = Marks()
     is_complaint: bool = False
+    is_unfinished: bool = False
 
 
 def preview(situation: Situation, actions: tuple[a.Action, ...]) -> Preview:
     """For legal moves only."""
     action = actions[0]
     match action:
+        case a.Offer() if len(actions) > 1:
+            asked = [situation.name(each.to, 16) for each in situation.unasked if each.to is not None]
+            return _trade(situation, action, f"the first of {nouns.listed(asked)} to accept")
         case a.Discard():
             handles = [each.handle for each in actions if isinstance(each, a.Discard)]
             cost = len(handles) * situation.content.trading.pirate_card_cost
@@ -99,7 +103,7 @@ def _purchases(situation: Situation, source: str, number: int) -> str:
     return f"{text} Net {net}, as each Pirate card would cost you at the end.{face}"
 
 
-def _trade(situation: Situation, action: a.Offer | a.Counter | a.Accept) -> Preview:
+def _trade(situation: Situation, action: a.Offer | a.Counter | a.Accept, partner: str = "") -> Preview:
     offer = situation.state.offer
     if isinstance(action, a.Accept):
         assert offer
@@ -108,7 +112,7 @@ def _trade(situation: Situation, action: a.Offer | a.Counter | a.Accept) -> Prev
         handles, gets, paid = [handle for handle, _ in action.gives], list(action.wants), action.ducati
     to = action.to if isinstance(action, a.Offer) else offer.sender if offer else None
     given = ([_cards(situation, handles)] if handles else []) + ([nouns.ducati(paid)] if paid > 0 else [])
-    partner = "whoever accepts first" if to is None else situation.name(to, 16)
+    partner = partner or ("whoever accepts first" if to is None else situation.name(to, 16))
     text = f"Give {nouns.listed(given) or 'nothing'} to {partner}, for {nouns.bundle(gets, -paid)}."
     return Preview((text,), Marks(labels=tuple(map(situation.label, handles))))
 
@@ -123,7 +127,21 @@ def _play(situation: Situation, handles: tuple[int, ...]) -> tuple[str, ...]:
         f"Gain {mark('gold', nouns.ducati(earned.ducati))}, take {pirates}, "
         f"draw {earned.draws}, sail {nouns.count(earned.steps, 'step')}.",
         f"As Cargo that scores {cargo_gain(situation, cards)} more: {goods}.",
+        *_aftermath(situation, cards, earned),
     )
+
+
+def _aftermath(situation: Situation, cards: list[int], earned: IconYield) -> list[str]:
+    """A warning, if the draws would end the game or overfill the hand."""
+    deck = len(situation.state.deck)
+    if deck and earned.pirates + earned.draws >= deck:
+        return [mark("danger", "! That empties the deck, so this is your last turn.")]
+    held = len(situation.me.hand) - len(cards) + earned.draws
+    power = max((situation.content.cards[number].power for number in cards), default=held)
+    if deck and held > power:
+        excess = f"discard at least {held - power} next turn"
+        return [mark("danger", f"! You would hold {held} with Power {power} at best, and {excess}.")]
+    return []
 
 
 def _landfall(situation: Situation, place: str) -> list[str]:
@@ -162,14 +180,6 @@ def _bearings(situation: Situation, state: State, nodes: tuple[str, ...]) -> lis
         for target in ships_in_line(state, node, gun)
     ]
     return [f"Guns would bear: {', '.join(found)}."] if found else []
-
-
-def after_sailing(state: State, path: tuple[str, ...]) -> State:
-    """Only the ship is moved: what the stop sets off may need cards that are not drawn yet."""
-    after = state.copy()
-    after.player.heading = after.chart.heading_after(after.player.place, path) or after.player.heading
-    after.player.place, after.steps_sailed = path[-1], len(path)
-    return after
 
 
 def _sail(situation: Situation, path: tuple[str, ...]) -> Preview:

@@ -5,11 +5,10 @@ import time
 
 from client.console.grammar import is_open, verbs
 from client.console.verbs.offers import cannot_accept, open_offer
-from client.frontend import BallotInfo, LobbyScene, MatchScene
+from client.frontend import BallotInfo, LobbyScene
 from client.situation import Situation
 from client.text import nouns
 from client.text.markup import even, typed
-from engine.game import question
 from engine.outcome import scores, winners
 from engine.state import State
 from engine.trading.main_phase import cards_to_play
@@ -27,8 +26,18 @@ _LOBBY_CHOICES = ("start", "admit", "internet", "add", "kick", "say")
 def deck_text(state: State) -> str:
     if not state.deck:
         return "deck empty: last " + ("turn" if state.rules.is_over(state, False) else "round")
-    rounds = math.ceil(len(state.deck) / CARDS_DRAWN_A_TURN / max(1, len(state.staying_from(0))))
-    return f"deck {len(state.deck)}: about {nouns.count(rounds, 'round')} left"
+    a_round = CARDS_DRAWN_A_TURN * max(1, len(state.staying_from(0)))
+    # One round in several draws twice the usual.
+    if len(state.deck) <= 2 * a_round:
+        return f"deck {len(state.deck)}: may end this round"
+    return f"deck {len(state.deck)}: about {nouns.count(math.ceil(len(state.deck) / a_round), 'round')} left"
+
+
+def is_clock_shown(situation: Situation) -> bool:
+    """Whether the screen can change with nothing but time."""
+    is_anyone_offline = any(person.link == "offline" for person in situation.scene.people)
+    is_waiting = situation.match is not None and situation.match.waiting_for and not situation.question
+    return bool(is_anyone_offline or is_waiting)
 
 
 def clock(since: float) -> str:
@@ -111,13 +120,16 @@ def waiting_line(situation: Situation) -> str:
     if voting:
         return voting
     if match.away and situation.is_playing:
-        return "A bot is playing your seat. Type anything to take it back."
+        return "A bot is playing your seat. Enter any line to take it back."
     is_slow = time.monotonic() - match.waiting_since > SLOW_SECONDS and match.waiting_since
     timer = f", {clock(match.waiting_since)}" if is_slow else ""
     names = nouns.listed([situation.name(seat, 16) for seat in match.waiting_for])
     if match.activity == "deciding" and names:
-        is_offer = situation.has_begun and question(situation.state) == "answer"
-        return f"{names} is {'weighing an offer' if is_offer else 'thinking'}{timer}."
+        if situation.has_begun and (offer := situation.state.offer):
+            terms = nouns.terms(offer.gives, offer.wants, offer.ducati)
+            whose = "your" if offer.sender == situation.scene.seat else situation.whose(offer.sender)
+            return f"{names} is weighing {whose} offer of {terms}{timer}."
+        return f"{names} is thinking{timer}."
     doing = {"shuffling": "Shuffling the deck", "dealing": "Dealing", "agreeing": "Agreeing on the turn"}
     return doing.get(match.activity, "Waiting") + (
         f", waiting for {names}{timer}." if is_slow and names else "."
@@ -148,24 +160,24 @@ def _lobby_headline(situation: Situation, lobby: LobbyScene) -> str:
     if lobby.is_host:
         if lobby.arrivals:
             name = even(lobby.arrivals[0].name)
-            return f"If {name} sees the same four words, type {typed(f'admit {name}')}."
+            return f"If {name} sees the same four words, {typed(f'admit {name}')}."
         if not free and lobby.starts_when_full:
             return "The table is full."
         if not free:
-            return f"The table is full. Type {typed('start')} when all are ready."
+            return f"The table is full. When all are ready, {typed('start')}."
         return f"Waiting for {nouns.count(free, 'more player')}. Send them the {ticket}."
     return (
         "Waiting for the host to start the match." if lobby.people else "Waiting for the host to admit you."
     )
 
 
-def _ballot_lines(situation: Situation, match: MatchScene) -> list[str]:
+def ballot_lines(situation: Situation) -> list[str]:
     lines = []
-    for ballot in match.ballots:
+    for ballot in situation.match.ballots if situation.match else ():
         if situation.question:
             lines.append(_ballot_text(situation, ballot))
         words = " ".join(situation.seat_words[seat] for seat in ballot.accused)
-        if match.seat in ballot.waiting_for:
+        if situation.scene.seat in ballot.waiting_for:
             lines.append(
                 f"{typed(f'drop {words}')} to go on without them, or {typed(f'keep {words}')} to wait"
             )
@@ -195,4 +207,4 @@ def invitations(situation: Situation) -> list[str]:
     # What ends the turn comes last.
     usable.sort(key=lambda verb: (verb.name == "stow", verb.name == "buy"))
     lines = [line for verb in usable if verb.invitation and (line := verb.invitation(situation))]
-    return (_ballot_lines(situation, situation.match) if situation.match else []) + lines
+    return ballot_lines(situation) + lines

@@ -1,13 +1,15 @@
 """A console that steps through a recorded match."""
 
 from collections.abc import Callable
-from itertools import accumulate
+from itertools import accumulate, starmap
 from typing import ClassVar, Literal
 
 from client.console import questions
+from client.console.buttons import Button
 from client.console.console import Console, Reply
 from client.console.grammar import Grammar
-from client.console.narration import LogEntry, append_merged
+from client.console.news.narration import LogEntry, append_merged
+from client.console.news.sights import Passage, Sight
 from client.console.verbs.table import HELP, LOOKING_VERBS, QUIT
 from client.console.verbs.verb import Seek, Share, Show, Verb
 from client.frontend import Command, Happened, MatchScene, Person
@@ -40,6 +42,22 @@ def _units(situation: Situation, said: list[str]) -> dict[str, str]:
     return {} if said else {"move": "", "turn": ""}
 
 
+def _step(
+    name: str, usage: str, summary: str, read: Callable[[Situation, Words], Seek], *aliases: str
+) -> Verb:
+    options = _units if "[turn]" in usage else None
+    return Verb(name, usage, summary, read, aliases, options=options, is_harmless=True)
+
+
+_STEPS = (
+    _step("next", "[COUNT] [turn]", "Go on by a move or a turn.", _stepping(1), "forward"),
+    _step("back", "[COUNT] [turn]", "Go back by a move or a turn.", _stepping(-1)),
+    _step("turn", "NUMBER", "Go to the start of that turn.", _read_turn),
+    _step("start", "", "Go to the first move.", lambda _, __: Seek("move", -_FURTHEST)),
+    _step("end", "", "Go to the last move.", lambda _, __: Seek("move", _FURTHEST)),
+)
+
+
 def scene_of(replay: Replay, frame: Snapshot) -> MatchScene:
     """As the player whose turn it is saw it, if their hand may be shown."""
     people = tuple(Person(name, seat in replay.bots) for seat, name in enumerate(replay.names))
@@ -52,20 +70,7 @@ class ReplayConsole(Console):
     """A console whose commands move through the snapshots of a match, and make no moves."""
 
     grammar: ClassVar[Grammar] = {
-        "Replay": (
-            Verb(
-                "next",
-                "[COUNT] [turn]",
-                "Go on by a move or a turn.",
-                _stepping(1),
-                ("forward",),
-                options=_units,
-            ),
-            Verb("back", "[COUNT] [turn]", "Go back by a move or a turn.", _stepping(-1), options=_units),
-            Verb("turn", "NUMBER", "Go to the start of that turn.", _read_turn),
-            Verb("start", "", "Go to the first move.", lambda _, __: Seek("move", -_FURTHEST)),
-            Verb("end", "", "Go to the last move.", lambda _, __: Seek("move", _FURTHEST)),
-        ),
+        "Replay": _STEPS,
         "At any time": (HELP, *LOOKING_VERBS, QUIT),
     }
     keys: ClassVar[dict[str, str]] = {
@@ -84,14 +89,17 @@ class ReplayConsole(Console):
         self._index = 0
         self._has_stepped = False
         self._told: list[list[LogEntry]] = []
+        self._sights: list[list[Sight]] = []
         turns_ended = []
         for frame in self._frames:
             scene = scene_of(replay, frame)
             assert scene.view
-            before = len(self.history)
-            self._told.append(self.update(scene, [Happened(e, scene.view) for e in frame.events]).messages)
-            turns_ended.append(len(self.history) - before)
-        self._whole_history, self._turns_ended = self.history, list(accumulate(turns_ended))
+            before = len(self.chronicle.history)
+            reply = self.update(scene, [Happened(e, scene.view) for e in frame.events])
+            self._told.append(reply.messages)
+            self._sights.append(reply.sights)
+            turns_ended.append(len(self.chronicle.history) - before)
+        self._whole_history, self._turns_ended = self.chronicle.history, list(accumulate(turns_ended))
         self._go_to(0)
 
     @property
@@ -105,7 +113,7 @@ class ReplayConsole(Console):
     def can_take(self, line: str) -> bool:
         return True
 
-    def enter(self, line: str) -> Reply:
+    def enter(self, line: str, *, is_in_burst: bool = False) -> Reply:
         self._has_stepped = True
         return super().enter(line.strip() or "next")
 
@@ -124,12 +132,20 @@ class ReplayConsole(Console):
             f"{typed('turn 5')}, {typed('start')}, {typed('end')}, {typed('quit')}"
         ]
 
+    def buttons(self) -> list[Button]:
+        steps = {"Start": "start", "◄◄ Turn": "back turn", "◄ Move": "back", "Move ►": "next"}
+        return [*starmap(Button, steps.items()), Button("Turn ►►", "next turn"), Button("End", "end")]
+
+    def guidance(self) -> list[str]:
+        return []
+
     def _obey(self, meaning: Show | Share | Seek | Command | Literal["quit"]) -> Reply:
         if not isinstance(meaning, Seek):
             return super()._obey(meaning)
         before = self._index
         self._go_to(self._find(meaning))
         reply = Reply(show=Show("score") if self.situation.state.over else None)
+        reply.sights += self._sights[self._index] if self._index == before + 1 else []
         for told in self._told[min(before + 1, self._index) : self._index + 1]:
             for each in told:
                 append_merged(reply.messages, each)
@@ -147,12 +163,15 @@ class ReplayConsole(Console):
         return next((index for index, number in enumerate(turns) if number >= turn), last)
 
     def _go_to(self, index: int) -> None:
-        self._index, self._labels = index, {}
+        self._index, self._labels, self.chronicle.scores_seen = index, {}, ()
+        self.chronicle.wakes = {
+            each.vessel: each for each in self._sights[index] if isinstance(each, Passage)
+        }
         self.update(scene_of(self._replay, self._frames[index]), ())
-        self.history = self._whole_history[: self._turns_ended[index]]
-        self.log = []
+        self.chronicle.history = self._whole_history[: self._turns_ended[index]]
+        self.chronicle.log = []
         for told in self._told[:index]:
             for each in told:
-                append_merged(self.log, each)
-        self.seen = len(self.log)
-        self.log += self._told[index]
+                append_merged(self.chronicle.log, each)
+        self.chronicle.seen = len(self.chronicle.log)
+        self.chronicle.log += self._told[index]

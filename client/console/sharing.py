@@ -2,7 +2,7 @@
 
 import base64
 
-from client.console.narration import LogEntry
+from client.console.news.narration import LogEntry
 from client.frontend import Invited
 from client.text.markup import dim, wrap
 
@@ -15,7 +15,7 @@ def invite_entry(invited: Invited, *, is_routine: bool) -> LogEntry:
 
 
 def shared_page(text: str, cells: int) -> list[str]:
-    note = "It is on your clipboard too, if this terminal allows that."
+    note = "It is on your clipboard, if this terminal allows that. If not, select it with the mouse."
     return ["", *wrap(text, cells), "", *wrap(dim(note), cells)]
 
 

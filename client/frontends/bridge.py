@@ -109,8 +109,16 @@ class Bridge:
             self._is_cancelled = True
 
 
+def _votes_awaited(situation: Situation) -> set[tuple[int, ...]]:
+    """Those that wait for the player, or are about them."""
+    ballots = situation.match.ballots if situation.match else ()
+    return {each.accused for each in ballots if situation.scene.seat in (*each.waiting_for, *each.accused)}
+
+
 def rings_for(before: Situation, now: Situation, reply: Reply) -> bool:
-    """The bell is for a move that comes after a wait, not for each step of one's own turn."""
+    """The bell is for a vote, or a move that comes after a wait. Not for each step of one's own turn."""
+    if _votes_awaited(now) - _votes_awaited(before):
+        return True
     if not now.question or before.question or reply.commands or not before.has_begun:
         return False
     is_my_turn = now.state.active == now.view.seat

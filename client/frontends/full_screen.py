@@ -1,188 +1,281 @@
 """The full-screen front end."""
 
+import asyncio
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import get_args
 
-from prompt_toolkit import Application
 from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent, merge_key_bindings
-from prompt_toolkit.layout import BufferControl, HSplit, Layout, Window
-from prompt_toolkit.layout.processors import BeforeInput
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from client.console.console import Console, Reply
 from client.console.previews import Marks
-from client.console.questions import CLOCK_SECONDS
+from client.console.questions import CLOCK_SECONDS, is_clock_shown
 from client.console.verbs.verb import Panel, Show
 from client.frontend import Command, News, Notice, Scene
 from client.frontends.bridge import Bridge, ConsoleCompleter, Printer, copy_to_clipboard, rings_for
-from client.frontends.keyboard import SiftedInput, job_control, take_terminal_back
-from client.frontends.layout import Focus, compose, current_panel, tabs
-from client.frontends.lines import Lines
+from client.frontends.keyboard import is_in_burst, take_terminal_back
+from client.frontends.screen.focus import Focus
+from client.frontends.screen.keys import Action, When, keys_page
+from client.frontends.screen.layout import compose, current_panel
+from client.frontends.screen.motion import FRAME_SECONDS, Motion
+from client.frontends.screen.window import SCROLL_ROWS, Look, PointingWindow
 from client.frontends.transcript import farewell
-from client.panels.theme import STYLE, colour_depth, fragments
+from client.pointing.writing import likelihood, line_for
 from client.situation import Situation
 from client.system.streams import may_draw_lines_wide
-from client.text.markup import mark
+from client.text.things import Thing
 
-# Polling needs no SIGWINCH, which Windows lacks and which a worker thread cannot receive.
-RESIZE_POLL_SECONDS = 0.2
-ESCAPE_SECONDS = 0.05
-SCROLL_ROWS = 8
+_KEYS = "Mouse and keys"
 TORN_LINES = "If the lines of this screen look torn, your terminal draws them wide: play with --ascii."
 
 
 def _standing(situation: Situation) -> object:
     """A reply that was given before any of this changed may now be untrue."""
     ballots = situation.match.ballots if situation.match else None
-    return ballots, [person.link == "offline" for person in situation.scene.people]
+    turn = situation.state.turn if situation.has_begun else 0
+    return turn, ballots, [person.link == "offline" for person in situation.scene.people]
 
 
-class Screen:
-    """The prompt_toolkit application around a console. It lives on the interface's thread."""
+class Screen(PointingWindow):
+    """A console on the full screen. It lives on the interface's thread."""
 
-    def __init__(self, console: Console, send: Callable[[Command], None], ascii_only: bool) -> None:
+    def __init__(self, console: Console, send: Callable[[Command], None], look: Look) -> None:
         self._console = console
         self._send = send
+        self._has_motion = look.has_motion
         self._focus = Focus()
-        self._status = ""
-        self.buffer = Buffer(
-            multiline=False,
-            completer=ConsoleCompleter(console),
-            accept_handler=self._accept,
-            on_text_changed=self._edited,
+        self._motion = Motion()
+        self._has_skipped = False
+        self._is_sharing = False
+        self._is_typist = False
+        self._redraw: asyncio.TimerHandle | None = None
+        super().__init__(
+            Buffer(multiline=False, completer=ConsoleCompleter(console), on_text_changed=self._edited), look
         )
-        prompt = BeforeInput(fragments(mark("title", "› "), ascii_only))
-        windows = [
-            Lines(self._draw_table, ascii_only),
-            Window(BufferControl(self.buffer, [prompt]), height=1),
-            Lines(lambda columns, rows: [self._status], ascii_only, height=1),
-        ]
-        self.application: Application[None] = Application(
-            Layout(HSplit(windows, window_too_small=Window())),
-            STYLE,
-            key_bindings=merge_key_bindings([self._key_bindings(), job_control()]),
-            input=SiftedInput(),
-            full_screen=True,
-            color_depth=colour_depth(),
-            refresh_interval=CLOCK_SECONDS,
-            max_render_postpone_time=None,
-            terminal_size_polling_interval=RESIZE_POLL_SECONDS,
-        )
-        self.application.ttimeoutlen = ESCAPE_SECONDS
-
-    def _draw_table(self, columns: int, rows: int) -> list[str]:
-        cycle = self.buffer.complete_state
-        self._focus.line = self.buffer.text
-        self._focus.cycling = cycle.original_document.text if cycle else None
-        lines, self._status = compose(self._console, self._focus, columns, rows)
-        return lines
 
     def update(self, scene: Scene, news: Sequence[News]) -> None:
         """Never touches what is being typed."""
-        before, focus = self._console.situation, self._focus
+        before = self._console.situation
         reply = self._console.update(scene, news)
-        now = self._console.situation
-        is_new_turn = before.has_begun and now.has_begun and now.state.turn != before.state.turn
-        if is_new_turn or _standing(before) != _standing(now):
-            focus.reply = None
-        if now.question != before.question or now.has_ended != before.has_ended:
-            focus.reply = None
-            if (now.question or now.has_ended) and not self.buffer.text and not focus.page:
-                focus.chosen, focus.scroll = None, 0
-        if rings_for(before, now, reply):
+        if rings_for(before, self._console.situation, reply):
             self.application.output.bell()
-        self._obey(reply)
+        self._obey(reply, before)
 
-    def _obey(self, reply: Reply) -> None:
+    def draw(self, columns: int, rows: int) -> tuple[list[str], int]:
+        focus, cycle = self._focus, self.buffer.complete_state
+        focus.line, focus.cycling = self.buffer.text, cycle.original_document.text if cycle else None
+        focus.inspected, focus.moment = self.pointer.thing, self._motion.moment(time.monotonic())
+        self._redraw_in_time()
+        return compose(self._console, focus, columns, rows)
+
+    def _redraw_in_time(self) -> None:
+        """A screen on which nothing moves or counts is left alone."""
+        if self._redraw:
+            self._redraw.cancel()
+        if self._motion.is_playing or is_clock_shown(self._console.situation):
+            seconds = FRAME_SECONDS if self._motion.is_playing else CLOCK_SECONDS
+            self._redraw = asyncio.get_running_loop().call_later(seconds, self.application.invalidate)
+
+    def _obey(self, reply: Reply, before: Situation) -> None:
+        focus = self._focus
+        self._notice_change(before)
         for command in reply.commands:
             self._send(command)
         for told in reply.messages:
             if told.tone in ("refusal", "hint", "warning", "notice") and not told.routine:
-                self._focus.reply = told
+                focus.reply = told
+        if reply.page or reply.show:
+            focus.page, focus.page_title, focus.scroll = reply.page, reply.page_title, 0
+            focus.chosen, self._is_sharing = reply.show or focus.chosen, bool(reply.clipboard)
         if reply.clipboard:
             copy_to_clipboard(self.application.output, reply.clipboard)
+        if self._has_motion:
+            self._motion.add(reply.sights, time.monotonic())
+        if self._console.ahead.returned:
+            # Not at once, since more of the burst may be about to be typed on the line.
+            asyncio.get_running_loop().call_soon(self._offer_returned_line)
         if reply.quit:
-            self._exit()
+            self.exit()
         self.application.invalidate()
 
-    def _exit(self) -> None:
-        if not self.application.is_done:
-            self.application.exit()
+    def _offer_returned_line(self) -> None:
+        if self._console.ahead.returned and not self.buffer.text:
+            said = self._focus.reply
+            self.buffer.insert_text(self._console.ahead.returned.popleft())
+            self._focus.reply = said
+            self.application.invalidate()
 
-    def _enter(self, line: str) -> Reply:
-        reply, focus = self._console.enter(line), self._focus
-        focus.reply, focus.page, focus.scroll = None, reply.page, 0
-        focus.page_title = reply.page_title
-        if reply.show or reply.commands or focus.chosen == Show("score"):
-            focus.chosen = reply.show
-        self._obey(reply)
-        return reply
+    def _notice_change(self, before: Situation) -> None:
+        """What was said, picked or looked at for one question does not outlast it."""
+        now, focus = self._console.situation, self._focus
+        if _standing(before) != _standing(now):
+            focus.reply = None
+        if now.question != before.question or now.has_ended != before.has_ended:
+            focus.reply = None
+            if focus.picked and before.question:
+                self._write("", None)
+            if now.question or now.has_ended:
+                self.point_afresh()
+                if not self.buffer.text and not focus.page:
+                    focus.chosen, focus.scroll = None, 0
 
-    def _accept(self, buffer: Buffer) -> bool:
-        """A move that was typed ahead stays on the line until its time comes."""
-        verb = self._console.verb_of(buffer.text)
-        situation = self._console.situation
-        is_early = bool(verb and verb.questions) and situation.is_playing and situation.question is None
-        return self._enter(buffer.text or self._console.default_line).is_refusal and is_early
+    def _enter(self, line: str, *, is_in_burst: bool = False) -> None:
+        before, focus = self._console.situation, self._focus
+        reply = self._console.enter(line, is_in_burst=is_in_burst)
+        focus.reply, focus.page, focus.scroll = focus.reply if is_in_burst else None, None, 0
+        if reply.commands or self._console.situation is not before or focus.chosen == Show("score"):
+            focus.chosen = None
+            self.point_afresh()
+        self._obey(reply, before)
+
+    def _write(self, line: str, picked: Thing | None) -> None:
+        self.buffer.on_text_changed -= self._edited
+        self.buffer.document = Document(f"{line} " if line else "")
+        self.buffer.on_text_changed += self._edited
+        self._focus.picked, self._focus.reply = picked if line else None, None
 
     def _edited(self, buffer: Buffer) -> None:
+        self._focus.picked = None
         if buffer.text:
+            self.pointer.hide()
             self._focus.reply = None
             verb = self._console.verb_of(buffer.text)
             if verb and verb.questions and len(buffer.text.split()) == 1:
                 self._focus.page = None
 
-    def _look_at(self, panel: Panel) -> None:
-        if panel in tabs(self._console.situation):
-            self._focus.chosen, self._focus.page, self._focus.scroll = Show(panel), None, 0
+    def on_key(self) -> None:
+        self._has_skipped = self._motion.is_playing
+        self._motion.skip()
+        self.application.invalidate()
 
-    def _key_bindings(self) -> KeyBindings:
-        keys, focus = KeyBindings(), self._focus
-        is_empty = Condition(lambda: not self.buffer.text)
+    def pick(self, thing: Thing | None) -> None:
+        was_covered = self._focus.moment.shown is not None
+        self._motion.skip()
+        if thing is None or was_covered:
+            return
+        if thing.kind == "tab":
+            self._look_at(thing.name)
+        elif thing.kind == "action":
+            self._buttons[thing.name]()
+        elif (line := line_for(self._console, self.buffer.text, thing)) is not None:
+            self._propose(line, thing)
+        elif thing.kind == "seat" and int(thing.name) in self._console.situation.others().values():
+            self._enter(f"show @{int(thing.name) + 1}")
 
-        @keys.add("c-c")
-        @keys.add("c-d", filter=is_empty)
-        def leave(event: KeyPressEvent) -> None:
-            self._exit()
+    def _propose(self, line: str, thing: Thing) -> None:
+        """The first pick writes a line, and the same pick again enters it."""
+        console, focus = self._console, self._focus
+        verb, is_whole = console.verb_of(line), not console.preview(line).is_complaint
+        if is_whole and verb and verb.is_harmless and thing.kind == "line":
+            self._enter(line)
+        elif is_whole and thing == focus.picked and line == self.buffer.text.strip():
+            self._confirm()
+        else:
+            if thing.kind == "line":
+                focus.page, focus.chosen, focus.held = None, None, None
+            elif thing.kind != "word" and console.panels:
+                focus.held = current_panel(console, focus, console.preview(focus.line).marks)
+            self._write(line, thing)
 
-        @keys.add("tab")
-        def complete(event: KeyPressEvent) -> None:
-            start, options = self._console.completions(self.buffer.document.text_before_cursor)
-            if self.buffer.complete_state:
-                self.buffer.complete_next()
-            elif len(options) == 1:
-                self.buffer.delete_before_cursor(len(start))
-                self.buffer.insert_text(f"{next(iter(options))} ")
-            else:
-                self.buffer.start_completion(select_first=True)
+    def _confirm(self, *, is_in_burst: bool = False) -> None:
+        line, is_typed = self.buffer.text, self._focus.picked is None
+        self._is_typist = is_typed and bool(line.strip())
+        self.buffer.reset(append_to_history=is_typed)
+        self._focus.picked = None
+        self._enter(line or self._console.default_line, is_in_burst=is_in_burst)
 
-        @keys.add("s-tab")
-        def next_tab(event: KeyPressEvent) -> None:
-            if names := tabs(self._console.situation):
-                focus.line = self.buffer.text
-                now = names.index(current_panel(self._console, focus, Marks()))
-                self._look_at(names[(now + 1) % len(names)])
+    def _on_enter(self, event: KeyPressEvent) -> None:
+        """Enter picks too, wherever there is nothing to confirm."""
+        line, thing = self.buffer.text, self.pointer.thing
+        if not line and self._has_skipped:
+            return
+        is_button = thing is not None and thing.kind == "action"
+        if self.pointer.is_keyed and (not line or is_button or self._console.preview(line).is_complaint):
+            self.pick(thing)
+        else:
+            self._confirm(is_in_burst=is_in_burst(event))
 
-        @keys.add("escape", eager=True)
-        def close(event: KeyPressEvent) -> None:
-            focus.chosen, focus.page, focus.reply, focus.scroll = None, None, None, 0
+    def _cancel(self) -> None:
+        focus = self._focus
+        if not focus.page:
+            self._write("", None)
+            self._console.ahead.returned.clear()
+        focus.chosen, focus.page, focus.reply, focus.scroll = None, None, None, 0
 
-        @keys.add("pageup")
-        @keys.add("pagedown")
-        def scroll(event: KeyPressEvent) -> None:
-            focus.scroll += SCROLL_ROWS if event.key_sequence[0].key == "pagedown" else -SCROLL_ROWS
+    def _complete(self, event: KeyPressEvent) -> None:
+        start, options = self._console.completions(self.buffer.document.text_before_cursor)
+        if self.buffer.complete_state:
+            self.buffer.complete_next()
+        elif len(options) == 1:
+            self.buffer.delete_before_cursor(len(start))
+            self.buffer.insert_text(f"{next(iter(options))} ")
+        else:
+            self.buffer.start_completion(select_first=True)
 
-        for number, panel in enumerate(get_args(Panel), 1):
-            keys.add(f"f{number}")(partial(self._press_for, panel))
+    def _show_keys(self) -> None:
+        focus = self._focus
+        is_shown = focus.page is not None and focus.page_title == _KEYS
+        focus.page = None if is_shown else partial(keys_page, self._console.keys)
+        focus.page_title, focus.scroll, self._is_sharing = _KEYS, 0, False
+
+    def _look_at(self, name: str) -> None:
+        for panel in self._console.panels:
+            if panel == name:
+                self._focus.chosen, self._focus.page, self._focus.scroll = Show(panel), None, 0
+
+    def _next_tab(self, event: KeyPressEvent) -> None:
+        if names := self._console.panels:
+            self._focus.line = self.buffer.text
+            now = names.index(current_panel(self._console, self._focus, Marks()))
+            self._look_at(names[(now + 1) % len(names)])
+
+    def scroll(self, rows: int) -> None:
+        if self.pointer.thing == Thing("news") and rows < 0:
+            self._look_at("log")
+        else:
+            self._focus.scroll += rows
+
+    def rank(self, thing: Thing) -> int:
+        return likelihood(self._console, self.buffer.text, thing)
+
+    @property
+    def is_text_selectable(self) -> bool:
+        return self._is_sharing and self._focus.page is not None
+
+    def is_now(self, when: When) -> bool:
+        if when == "typist":
+            return self._is_typist and not self.pointer.is_keyed and not self._focus.picked
+        return super().is_now(when) or (when == "pointing" and self._focus.picked is not None)
+
+    @property
+    def _buttons(self) -> dict[str, Callable[[], None]]:
+        return {
+            "confirm": self._confirm,
+            "cancel": self._cancel,
+            "keys": self._show_keys,
+            "page up": partial(self.scroll, -SCROLL_ROWS),
+            "page down": partial(self.scroll, SCROLL_ROWS),
+        }
+
+    def actions(self) -> dict[Action, Callable[[KeyPressEvent], None]]:
+        return {
+            "confirm": self._on_enter,
+            "cancel": lambda event: self._cancel(),
+            "complete": self._complete,
+            "recall": lambda event: self.buffer.history_backward(),
+            "next tab": self._next_tab,
+            "tab": lambda event: self._look_at(get_args(Panel)[int(event.key_sequence[0].key[1:]) - 1]),
+            "keys": lambda event: self._show_keys(),
+        }
+
+    def add_keys(self, keys: KeyBindings) -> None:
         for key, line in self._console.keys.items():
-            keys.add(key, filter=is_empty)(partial(self._press, line))
-        return keys
-
-    def _press_for(self, panel: Panel, event: KeyPressEvent) -> None:
-        self._look_at(panel)
+            keys.add(key, filter=Condition(partial(self.is_now, "empty")))(partial(self._press, line))
 
     def _press(self, line: str, event: KeyPressEvent) -> None:
         self._enter(line)
@@ -191,8 +284,15 @@ class Screen:
 class ScreenFrontEnd:
     """Runs a `Screen` on its own thread, and passes scenes and commands across."""
 
-    def __init__(self, ascii_only: bool, console: Console | None = None) -> None:
-        self._ascii_only = ascii_only
+    def __init__(
+        self,
+        ascii_only: bool,
+        console: Console | None = None,
+        *,
+        has_mouse: bool = True,
+        has_motion: bool = True,
+    ) -> None:
+        self._look = Look(ascii_only, has_mouse, has_motion)
         self._console = console or Console()
         self._bridge = Bridge()
         self._advice = [Notice(TORN_LINES)] if may_draw_lines_wide() and not ascii_only else []
@@ -205,12 +305,12 @@ class ScreenFrontEnd:
         await self._bridge.run(self._interface, send)
 
     async def _interface(self, send: Callable[[Command], None]) -> None:
-        screen = Screen(self._console, send, self._ascii_only)
+        screen = Screen(self._console, send, self._look)
 
         self._bridge.on_foreground = partial(take_terminal_back, screen.application)
         begin = partial(self._bridge.deliver_to, screen.update)
         with suppress(EOFError):
             await screen.application.run_async(begin, set_exception_handler=False, handle_sigint=False)
             # The screen is gone with the application, so what matters is left on the terminal.
-            printer = Printer(self._ascii_only)
+            printer = Printer(self._look.ascii_only)
             printer.print(farewell(self._console, printer.cells))

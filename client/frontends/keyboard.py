@@ -21,7 +21,7 @@ from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
 from prompt_toolkit.keys import Keys
 
-from client.console.console import MAX_LINE_CHARACTERS
+from client.console.understanding import MAX_LINE_CHARACTERS
 from client.text.words import plain_line
 
 _WITH_ALT: dict[str, Keys] = {
@@ -44,6 +44,18 @@ _UNWANTED = (
 )
 # ECMA-48: a control sequence, a single shift, or a string up to its terminator.
 _SEQUENCE = re.compile(r"\[[0-?]*[ -/]*[@-~]|O[0-9;]*[@-~]|[]P_^X][^\x07\x1b]*(\x07|\x1b\\)")
+_IN_BURST = "\r\r"
+_NO_KEYS = (Keys.Vt100MouseEvent, Keys.WindowsMouseEvent, Keys.CPRResponse)
+
+
+def is_in_burst(enter: KeyPressEvent) -> bool:
+    """Whether this Enter came at once with an earlier one, before its answer could be seen."""
+    return enter.data == _IN_BURST
+
+
+def without_keys(line: str) -> str:
+    """For a terminal that edits each line by itself, and leaves in it whatever a key has sent."""
+    return re.sub(rf"\x1b({_SEQUENCE.pattern}|.)?|[\x00-\x08\x0e-\x1f\x7f]", "", line)
 
 
 class KeySieve:
@@ -51,7 +63,12 @@ class KeySieve:
         self._half = ""
 
     def sift(self, presses: list[KeyPress]) -> list[KeyPress]:
-        return [kept for press in _without_sequences(presses) if (kept := self._as_text(press))]
+        kept = [text for press in _without_sequences(presses) if (text := self._as_text(press))]
+        for index in [index for index, press in enumerate(kept) if press.key in (Keys.Enter, Keys.ControlJ)][
+            1:
+        ]:
+            kept[index] = KeyPress(Keys.Enter, _IN_BURST)
+        return kept
 
     def _as_text(self, press: KeyPress) -> KeyPress | None:
         if press.key == Keys.BracketedPaste:
@@ -92,15 +109,21 @@ def _without_sequences(presses: list[KeyPress]) -> Iterator[KeyPress]:
 class SiftedInput(Input):
     """The terminal's usual input, through a `KeySieve`."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_key: Callable[[], None] = lambda: None) -> None:
         self._usual = get_app_session().input
+        self._on_key = on_key
         self._sieve = KeySieve()
 
     def read_keys(self) -> list[KeyPress]:
-        return self._sieve.sift(self._usual.read_keys())
+        return self._sifted(self._usual.read_keys())
 
     def flush_keys(self) -> list[KeyPress]:
-        return self._sieve.sift(self._usual.flush_keys())
+        return self._sifted(self._usual.flush_keys())
+
+    def _sifted(self, presses: list[KeyPress]) -> list[KeyPress]:
+        if any(press.key not in _NO_KEYS for press in presses):
+            self._on_key()
+        return self._sieve.sift(presses)
 
     def fileno(self) -> int:
         return self._usual.fileno()
@@ -140,9 +163,8 @@ def job_control() -> KeyBindings:
 def _stop_this_job() -> None:
     if sys.platform != "win32":
         os.kill(0, signal.SIGTSTP)
-        time.sleep(
-            0.1
-        )  # Another thread takes the signal, and this one must not take the terminal back first.
+        # Another thread takes the signal, and this one must not take the terminal back first.
+        time.sleep(0.1)
 
 
 def take_terminal_back(application: Application[Any]) -> None:

@@ -1,7 +1,6 @@
 """`--plain`: scrolling text, for screen readers and pipes."""
 
 import asyncio
-import re
 import sys
 import threading
 from collections.abc import Sequence
@@ -11,20 +10,20 @@ from functools import partial
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import in_terminal
 from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.key_binding import KeyPressEvent
 from prompt_toolkit.shortcuts import CompleteStyle
 
-from client.console.console import MAX_LINE_CHARACTERS, Console
+from client.console.console import Console
+from client.console.understanding import MAX_LINE_CHARACTERS
 from client.frontend import News, Scene
 from client.frontends.bridge import Bridge, ConsoleCompleter, Printer, Send
-from client.frontends.keyboard import SiftedInput, job_control, take_terminal_back
+from client.frontends.keyboard import SiftedInput, is_in_burst, job_control, take_terminal_back, without_keys
 from client.frontends.piped_input import read_piped_line
 from client.frontends.transcript import Transcript, farewell
 from client.panels.theme import STYLE, colour_depth, fragments
 from client.system.streams import is_console, is_dumb_terminal
 from client.text.markup import dim, wrap_all
 from client.text.words import plain_line
-
-_KEY_SEQUENCE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|O?.)?|[\x00-\x08\x0e-\x1f\x7f]")
 
 
 class PlainFrontEnd:
@@ -67,6 +66,14 @@ class PlainFrontEnd:
 
         keys = job_control()
         keys.add("escape", eager=True)(lambda event: None)  # Or it would make the next letter an Alt key.
+        was_in_burst = False
+
+        @keys.add("enter")
+        def accept(event: KeyPressEvent) -> None:
+            nonlocal was_in_burst
+            was_in_burst = is_in_burst(event)
+            event.current_buffer.validate_and_handle()
+
         session: PromptSession[str] = PromptSession(
             "> ",
             completer=ConsoleCompleter(console),
@@ -86,6 +93,8 @@ class PlainFrontEnd:
                 await transcript.changed.wait()
                 async with in_terminal():
                     transcript.flush()
+                if console.ahead.returned and not session.default_buffer.text:
+                    session.default_buffer.insert_text(console.ahead.returned.popleft())
                 if transcript.take_bell():
                     session.output.bell()
             if not session.app.is_done:
@@ -100,7 +109,7 @@ class PlainFrontEnd:
                 line = await session.prompt_async(
                     pre_run=begin, set_exception_handler=False, handle_sigint=False
                 )
-                transcript.enter(line or console.default_line)
+                transcript.enter(line or console.default_line, is_in_burst=was_in_burst)
                 transcript.flush()
 
 
@@ -127,7 +136,7 @@ async def _converse_by_lines(transcript: Transcript, printer: Printer) -> None:
             if (line := reading.result()) is None:
                 return
             printer.prompt_was_answered()
-            transcript.enter(_KEY_SEQUENCE.sub("", line) or transcript.console.default_line)
+            transcript.enter(without_keys(line) or transcript.console.default_line)
             reading = _start_reading(transcript)
         transcript.flush()
         if not transcript.is_over:

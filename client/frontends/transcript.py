@@ -5,20 +5,20 @@ from collections import deque
 from collections.abc import Sequence
 
 from client.console.console import Console, Reply
-from client.console.narration import LogEntry, append_merged, message
+from client.console.news.narration import LogEntry, append_merged, message
 from client.console.previews import Marks
 from client.console.questions import deck_text
 from client.console.verbs.verb import Show
 from client.frontend import News, Scene
 from client.frontends.bridge import Printer, Send, rings_for
 from client.panels.bars import links
+from client.panels.chart.sea_map import corsair_list, marker_key, sea_map
 from client.panels.hand import hand_panel
 from client.panels.lobby import seating
 from client.panels.log import styled
 from client.panels.port import port_panel
 from client.panels.rivals import captains, rivals_panel
 from client.panels.score_sheet import score_panel
-from client.panels.sea_map import corsair_list, legend, sea_map
 from client.panels.ship import ship_panel
 from client.situation import Situation
 from client.text.markup import bare, bold, dim, mark
@@ -34,7 +34,7 @@ def farewell(console: Console, cells: int) -> list[str]:
     if ending is None:
         return []
     has_result = ending.kind == "finished" and situation.has_begun
-    lines = score_panel(situation, cells, console.history) if has_result else []
+    lines = score_panel(situation, cells, console.chronicle.history) if has_result else []
     if ending.kind not in ("dropped", "halted"):  # Those are told as the command's error.
         lines.append(bold(console.headline()))
     return lines + ([f"The match is saved in {inert(ending.file)}"] if ending.file else [])
@@ -45,22 +45,22 @@ def panel_lines(console: Console, shown: Show, cells: int) -> list[str]:
     match shown.panel:
         case "map":
             return [
-                *sea_map(situation, cells, Marks()),
+                *sea_map(situation, cells, Marks(), as_text=True),
                 *corsair_list(situation, cells),
-                *legend(situation, cells),
+                *marker_key(situation, cells),
             ]
         case "cards":
             return hand_panel(situation, cells, Marks(), as_text=True)
         case "ship":
             return ship_panel(situation, cells, as_text=True)
         case "port":
-            return port_panel(situation, cells)
+            return port_panel(situation, cells, as_text=True)
         case "rivals":
             return rivals_panel(situation, cells, shown.seat) + [bare(link) for link in links(situation)]
         case "log":
-            return [styled(told) for told in console.log[-RECALLED_MESSAGES:]]
+            return [styled(told) for told in console.chronicle.log[-RECALLED_MESSAGES:]]
         case "score":
-            return score_panel(situation, cells, console.history)
+            return score_panel(situation, cells, console.chronicle.history)
 
 
 def _setting(console: Console, asked_before: tuple[int, str | None] | None, cells: int) -> list[str]:
@@ -72,11 +72,12 @@ def _setting(console: Console, asked_before: tuple[int, str | None] | None, cell
     has_ship = state.rules.has_ship_board
 
     def panel(shown: Show, is_wanted: bool) -> list[str]:
-        return panel_lines(console, shown, cells) if is_wanted else []
+        return panel_lines(console, shown, cells) if is_wanted and shown.panel in console.panels else []
 
     opens_turn = is_new_turn and question != "answer"
+    has_rivals = opens_turn and "rivals" in console.panels
     return [
-        *([dim(deck_text(state).capitalize()), *captains(situation, cells)] if opens_turn else []),
+        *([dim(deck_text(state).capitalize()), *captains(situation, cells)] if has_rivals else []),
         *panel(Show("map"), opens_turn or (is_new_step and question in ("sail", "compass"))),
         *panel(Show("ship"), has_ship and (opens_turn or (is_new_step and question == "stow"))),
         *panel(Show("port"), has_ship and is_new_step and question == "stow" and state.in_port),
@@ -117,8 +118,8 @@ class Transcript:
         self._rings |= rings_for(before, self.console.situation, reply)
         self._take(reply)
 
-    def enter(self, line: str) -> None:
-        self._take(self.console.enter(line))
+    def enter(self, line: str, *, is_in_burst: bool = False) -> None:
+        self._take(self.console.enter(line, is_in_burst=is_in_burst))
 
     def _take(self, reply: Reply) -> None:
         for command in reply.commands:

@@ -6,9 +6,11 @@ from client.console.console import Console
 from client.console.questions import clock, deck_text
 from client.console.verbs.verb import Panel
 from client.frontend import Person
+from client.panels.theme import button, change, term
 from client.situation import Situation
 from client.text import nouns
 from client.text.markup import bare, clip, mark, spread, width
+from client.text.things import spot
 from engine.outcome import scores
 
 _HASH_DIGITS = 8
@@ -23,18 +25,18 @@ def _bar(left: str, rights: Sequence[str], cells: int) -> str:
 
 
 def tab_bar(situation: Situation, tabs: Sequence[Panel], current: Panel | None, cells: int) -> str:
-    names = "".join(mark("tab" if tab == current else "", f" {tab.capitalize()} ") for tab in tabs)
+    names = "".join(button("tab", tab, tab.capitalize(), "tab" if tab == current else "") for tab in tabs)
     brand = mark("brand", " Saltledger ") if cells >= _ROOMY or not tabs else ""
     if not situation.has_begun:
         return _bar(brand, [], cells)
     state = situation.state
-    deck = "game over" if state.over else deck_text(state)
+    deck = "game over" if state.over else term("Deck", deck_text(state))
     venice = " · Venice card to come" if state.venice_window else ""
     rights = [
         f"turn {state.turn} · {deck}{venice}",
         f"turn {state.turn} · {deck}",
         deck,
-        deck.partition(": ")[2],
+        bare(deck).partition(": ")[2],
     ]
     return _bar(brand + names, rights, cells)
 
@@ -66,21 +68,18 @@ def status_line(console: Console, cells: int) -> str:
     situation, parts = console.situation, []
     if situation.has_begun and situation.is_playing:
         score = scores(situation.state)[situation.view.seat]
-        parts.append(mark("brand", f"{nouns.ducati(situation.me.ducati)}, score {score}"))
+        seen = console.chronicle.scores_seen[situation.view.seat]
+        purse, total = term("Purse", nouns.ducati(situation.me.ducati)), term("Score", f"score {score}")
+        parts.append(f"{mark('brand', f'{purse}, {total}')} {change(score, seen)}".rstrip())
     elif situation.has_begun and not situation.has_ended and not console.keys:
         parts.append("watching")
-    if situation.lobby or (situation.match and situation.match.is_networked) or cells >= _ROOMY:
+    words = [spot("line", word, word) for word in console.reminders()]
+    short, full = (" · ".join([spot("action", "keys", "? keys"), *more]) for more in (words[1:], words))
+    if situation.lobby or (situation.match and situation.match.is_networked):
         # The hash gives way first, and then the delays and the paths.
         has_hash = bool(situation.match and situation.match.agreed)
-        briefer = [links(situation, detail)[: -1 if has_hash else None] for detail in (2, 1)]
-        room = cells - width("  ".join(parts)) - len("   help ")
+        briefer = [links(situation, detail)[: -1 if has_hash else None] for detail in (2, 1, 0)]
+        room = cells - width("  ".join(parts)) - width(short) - 4
         fitting = [each for each in (links(situation), *briefer) if width("  ".join(each)) + 2 <= room]
-        parts += fitting[0] if fitting else links(situation, 0)
-    words = " · ".join(console.reminders())
-    keys = "Left/Right: move · Up/Down: turn" if console.keys else "Tab completes"
-    views = "Shift-Tab: views · " if situation.has_begun else ""
-    return _bar(
-        clip(" " + "  ".join(parts), cells),
-        [f"{keys} · {views}{words}", views + words, f"{views}help", "help"],
-        cells,
-    )
+        parts += fitting[0] if fitting else briefer[-1]
+    return _bar(clip(" " + "  ".join(parts), cells), [full, short, spot("action", "keys", "?")], cells)

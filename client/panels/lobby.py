@@ -3,7 +3,8 @@
 from client.frontend import LobbyScene
 from client.panels.theme import rule
 from client.situation import Situation
-from client.text.markup import bold, dim, even, mark, table, typed, wrap, wrap_all
+from client.text.markup import bold, dim, even, mark, table, wrap, wrap_all
+from client.text.things import spot
 
 BANNER = (
     mark("rigging", "      │►    │►      "),
@@ -40,5 +41,9 @@ def lobby_panel(situation: Situation, lobby: LobbyScene, cells: int) -> list[str
         ("To watch", "watch", lobby.short_watch_code or lobby.watch_invite),
     ):
         if code:
-            lines += [rule(title, cells), *wrap(f"{typed(f'saltledger {verb}')} {typed(code)}", cells)]
+            line = mark("verb bold", f"saltledger {verb} {code}")
+            lines += [
+                rule(title, cells),
+                *wrap(spot("line", "copy", line) if verb == "join" else line, cells),
+            ]
     return lines + wrap_all(lobby.notes, cells)

@@ -1,40 +1,58 @@
 """The captains: at a glance, and in full."""
 
+from functools import lru_cache
+
 from client.panels.bars import route_text
 from client.panels.hand import cargo_line
 from client.panels.ship import ship_panel
-from client.panels.theme import rule
+from client.panels.theme import change, rule, term
 from client.situation import Situation
 from client.text import nouns
 from client.text.markup import bold, dim, mark, table, wrap_all
+from client.text.things import spot
 from engine.outcome import scores
 from engine.trading.scoring import runs
 
 _FULL_TABLE_WIDTH = 78
+_EXPLAINED = ("Score", "Purse", "Prestige", "Cargo")
 
 
-def captains(situation: Situation, cells: int) -> list[str]:
-    """The score is as if the game ended now. An arrow marks whose turn it is."""
+@lru_cache(maxsize=8)
+def captains(situation: Situation, cells: int, scores_seen: tuple[int, ...] = ()) -> list[str]:
+    """The score is as if the game ended now, with its change since `scores_seen`. An arrow marks the turn."""
     state = situation.state
     is_full = cells >= _FULL_TABLE_WIDTH
-    heading = ["Score", "Purse", "Hand", *(["Pirates", "Prestige", "Markers"] if is_full else []), "Run"]
+    heading = [
+        "Score",
+        "   ",
+        "Purse",
+        *(["Hand", "Pirates", "Prestige", "Markers"] if is_full else []),
+        "Cargo",
+    ]
     # The name has what the numbers and the longest run leave.
-    room = cells - sum(len(title) + 1 for title in heading[:-1]) - len("►@1  timber×2") - 8 * is_full
-    rows = [[mark("title", "Captains"), *map(dim, heading)]]
+    room = cells - sum(len(title) + 1 for title in heading[:-1]) - len("►  timber ×2") - 9 * is_full
+    rows = [
+        [
+            mark("title", "Captains"),
+            *(term(title, dim(title)) if title in _EXPLAINED else dim(title) for title in heading),
+        ]
+    ]
     for seat, (player, score) in enumerate(zip(state.players, scores(state), strict=True)):
         good, length = runs(state.content, player.cargo)[-1]
-        numbers = [bold(score), player.ducati, len(player.hand)]
-        numbers += [len(player.pirates), player.prestige, len(player.markers)] if is_full else []
+        numbers = [bold(score), change(score, scores_seen[seat]) if scores_seen else "", player.ducati]
+        numbers += (
+            [len(player.hand), len(player.pirates), player.prestige, len(player.markers)] if is_full else []
+        )
         active = f" {mark('marker', nouns.MARKER_TAGS[player.active_marker])}" if player.active_marker else ""
         turn = "►" if seat == state.active and not state.over else " "
         rows.append(
             [
-                f"{turn}{mark(f'flag{seat}', f'@{seat + 1}')} {situation.name(seat, max(4, room))}",
+                spot("seat", seat, f"{turn}{situation.name(seat, max(4, room))}"),
                 *("-" if player.left else str(number) for number in numbers),
-                dim("left") if player.left else f"{nouns.good(good)}×{length}{active if is_full else ''}",
+                dim("left") if player.left else f"{nouns.good(good)} ×{length}{active if is_full else ''}",
             ]
         )
-    return table(rows, cells, right=range(1, len(heading)), gap=1)
+    return table(rows, cells, right=(1, *range(3, len(heading))), gap=1)
 
 
 def _summary(situation: Situation, seat: int, cells: int) -> list[str]:
@@ -56,9 +74,14 @@ def _summary(situation: Situation, seat: int, cells: int) -> list[str]:
         lines.append(f"{dim('Link:')} {route_text(person)}")
     heading = f", heading {player.heading}" if board.crew else ""
     title = rule(
-        situation.name(seat, 24), cells, f"{player.place}{heading} · Power {top.power}, Load {top.load}"
+        f"{situation.name(seat, 24)} {dim(f'@{seat + 1}')}",
+        cells,
+        f"{player.place}{heading} · Power {top.power}, Load {top.load}",
     )
-    return [title, *wrap_all(lines, cells, 2)]
+    return [
+        spot("line", f"show @{seat + 1}", title) if seat != situation.scene.seat else title,
+        *wrap_all(lines, cells, 2),
+    ]
 
 
 def rivals_panel(situation: Situation, cells: int, seat: int | None) -> list[str]:

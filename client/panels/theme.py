@@ -12,12 +12,19 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
 from client.text.markup import bold, clip, dim, mark, spans, width
+from client.text.things import Kind, looks_of, spot
 
 _GOLD, _RED, _BLUE, _GREEN, _PURPLE, _TEAL = "#af8700", "#d75f5f", "#0087d7", "#5f875f", "#af5faf", "#008787"
 _INK, _PAPER = "#121212", "#eeeeee"
 _SEATS = (_BLUE, "#d75f00", "#00875f", _PURPLE, "#d75f87")
 _FLAGS = ("#005fd7", "#af5f00", "#00875f", "#8700af", "#d7005f")
-_LANDS = ("#d7af87", "#afd787", "#ffd787", "#d7d7d7", "#d7afaf")
+_WAKES = ("#5fafff", "#ffaf5f", "#5fd787", "#d787ff", "#ff87af")
+# Land is earth and stone, so that the two lights on it are like nothing else on the chart.
+_LANDS = ("#af875f", "#87875f", "#878700", "#8a8a8a", "#af5f00")
+_QUAYS = ("#d7af87", "#afaf87", "#d7d787", "#bcbcbc", "#d7875f")
+_GROUNDS = {"deep": "#00005f", "shallow": "#000087", "isle": "#005f00"}
+_GROUNDS |= {"night": "#1c1c1c", "swell": "#005faf", "canvas": "#ffffd7", "flag": "#d70000"}
+_GROUNDS |= {f"land{region}": colour for region, colour in enumerate(_LANDS)}
 
 STYLE = Style.from_dict(
     {
@@ -25,6 +32,7 @@ STYLE = Style.from_dict(
         "dim": "#808080",
         "title": f"bold {_GOLD}",
         "command": f"bold {_TEAL}",
+        "verb": _TEAL,
         "gold": _GOLD,
         "danger": _RED,
         "marker": _PURPLE,
@@ -44,20 +52,37 @@ STYLE = Style.from_dict(
         "brand": "bold #ffd75f",
         "tab": f"bold reverse #ffd75f bg:{_INK}",
         "alarm": "bold #ff8787",
-        "sea": "#87afd7 bg:#00005f",
+        **{f"on-{name}": f"bg:{colour}" for name, colour in _GROUNDS.items()},
+        **{f"ink-{name}": colour for name, colour in _GROUNDS.items()},
+        **{f"quay-land{region}": f"bg:{colour}" for region, colour in enumerate(_QUAYS)},
+        **{f"wake{seat}": f"bold {colour}" for seat, colour in enumerate(_WAKES)},
         "wave": "#005faf",
-        "route": "#5f87af",
-        "isle": "#d7ffaf bg:#005f00",
-        "harbor": f"bold {_INK}",
-        "land": f"{_INK} bg:{_LANDS[0]}",
-        "region": "#585858",
-        "tag": "#5f005f",
-        "lit": f"bold reverse #ffff5f bg:{_INK}",
-        "further": "underline",
-        "course": f"bold reverse underline #5fffff bg:{_INK}",
-        "peril": "bold #ff8787",
+        "route": "#8787d7",
+        "plotted": "bold #ffffff",
+        "name-sea": "#87afd7",
+        "name-isle": "bold #d7ffaf",
+        "name-harbor": f"bold {_INK}",
+        "isle": "#87d787",
+        "region": "#444444",
+        "tag": "#5f0000",
+        "lit": f"bold reverse #00ffff bg:{_INK}",
+        "further": "bold underline #ffffff bg:#5f5fd7",
+        "course": f"bold reverse underline #ffffff bg:{_INK}",
+        "peril": "#ff5f5f",
+        "isle-peril": "#ffaf87",
         "corsair": f"bold {_PAPER} bg:#af0000",
-        "pennant": "bold #ffff5f",
+        "pennant": f"bold #ffff5f bg:{_INK}",
+        "button": f"bold reverse #005f5f bg:{_PAPER}",
+        "chip": f"{_PAPER} bg:#4e4e4e",
+        "pressed": f"bold reverse underline #ffd75f bg:{_INK}",
+        "confirm": "bold reverse #008700 bg:#ffffff",
+        "pointer": f"bold reverse underline #ffff5f bg:{_INK}",
+        "gain": "#00af5f",
+        "banner": "#ffffd7 bg:#5f0000",
+        "banner-title": "bold #ffd75f",
+        "tray": "#ffffd7 bg:#303030",
+        "die": f"{_INK} bg:#ffffff",
+        "die-hit": f"{_INK} bg:#afff87",
         "cloth": "#d7d7af",
         "prow": "#875f00",
         "lesson": f"{_INK} bg:#ffffd7",
@@ -71,15 +96,14 @@ STYLE = Style.from_dict(
         "bottom-toolbar": "noreverse",
         **{f"seat{seat}": f"bold {colour}" for seat, colour in enumerate(_SEATS)},
         **{f"flag{seat}": f"bold reverse {colour} bg:#ffffff" for seat, colour in enumerate(_FLAGS)},
-        **{f"land{region}": f"bg:{colour}" for region, colour in enumerate(_LANDS)},
     }
 )
 LANDS = len(_LANDS)
 
 # Each stand-in is one cell wide, like the character that it replaces.
 _ASCII = str.maketrans(
-    "─━│┃╭╮╰╯┏┓┗┛┬┴├┤┼┯┷╱╲▲►▼◄☠⚑●○✓×≈·…→█░›»◢◣▄◥◤▆◗◖",
-    "-=||++++####+++++==/\\^>v<XP*o+x~-~>#.>>/\\_\\/#)(",
+    "─━│┃╭╮╰╯┏┓┗┛┬┴├┤┼┯┷╱╲▲►▼◄☠⚑●○✓×≈·…→█░›»◢◣▄◥◤▆◗◖▀■",
+    '-=||++++####+++++==/\\^>v<XP*o+x~-~>#.>>/\\_\\/#)("#',
 )
 
 
@@ -94,10 +118,22 @@ def in_ascii(text: str) -> str:
 
 @lru_cache(maxsize=2048)
 def fragments(line: str, ascii_only: bool) -> StyleAndTextTuples:
-    return [
-        (f"class:{style.replace(' ', ',')}" if style else "", text)
-        for style, text in spans(in_ascii(line) if ascii_only else line)
-    ]
+    return [(classes(style), text) for style, text in spans(in_ascii(line) if ascii_only else line)]
+
+
+@lru_cache(maxsize=4096)
+def classes(style: str) -> str:
+    """A span's style, as prompt_toolkit takes it."""
+    return f"class:{','.join(names)}" if (names := looks_of(style)) else ""
+
+
+def button(kind: Kind, name: str, label: str, style: str = "button") -> str:
+    return spot(kind, name, mark(style, f" {label} "))
+
+
+def term(name: str, text: str = "") -> str:
+    """A word of the rules, which explains itself when it is pointed at."""
+    return spot("term", name, text or name)
 
 
 def rule(title: str, cells: int, note: str = "") -> str:
@@ -105,6 +141,10 @@ def rule(title: str, cells: int, note: str = "") -> str:
     start = f"{dim('─')} {mark('title', title)} "
     end = f" {note} {dim('─')}" if note else ""
     return clip(start + dim("─" * (cells - width(start) - width(end))) + end, cells)
+
+
+def change(now: int, before: int) -> str:
+    return mark("gain" if now > before else "danger", f"{now - before:+}") if now != before else ""
 
 
 def pips(filled: int, total: int, style: str = "") -> str:

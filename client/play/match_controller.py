@@ -151,9 +151,17 @@ class MatchController:
                     self._is_hinting = True
                     self._nursery.start_soon(self._find_hint, replica.view(seat))
             case "away" | "back":
-                self._is_away = command == "away"
+                self._set_away(seat, command == "away")
             case _:
                 raise BallotError("The lobby is over: the match has begun.")
+
+    def _set_away(self, seat: int, is_away: bool) -> None:
+        """The table is told by chat, which every release shows."""
+        neighbours = self._node.sync.neighbours
+        if neighbours and is_away != self._is_away:
+            text = "(is away, and a bot plays this seat)" if is_away else "(is back)"
+            neighbours.say(seat, text, trio.current_time(), is_suggestion=False)
+        self._is_away = is_away
 
     def _say(self, seat: int, text: str, *, is_suggestion: bool) -> None:
         if len(text) > MAX_CHAT_CHARACTERS:

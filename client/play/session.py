@@ -11,7 +11,7 @@ from typing import TypeVar
 import click
 import trio
 
-from client.errors import Failure
+from client.errors import Failure, Signalled
 from client.frontend import Command, Ending, FrontEnd, MatchScene, News, Scene
 from p2p.links.inbox import Inbox, QueuedCall
 
@@ -120,6 +120,15 @@ def run_trio(main: Callable[[], Awaitable[_Result]]) -> _Result:
         raise error from error.__cause__
 
 
+def show_alone(front_end: FrontEnd, scene: Scene) -> None:
+    """For a console that needs no match behind it, as those of a replay and a lesson do not."""
+
+    async def open_at(session: Session) -> None:
+        session.show(scene)
+
+    run_session(front_end, open_at)
+
+
 def run_session(front_end: FrontEnd, game: Callable[[Session], Awaitable[object]]) -> Ending | None:
     """Returns how the match ended, if it did. Raises `Failure` if it could not go on."""
     session = Session(front_end)
@@ -133,7 +142,7 @@ def run_session(front_end: FrontEnd, game: Callable[[Session], Awaitable[object]
     if ending and ending.kind in ("dropped", "halted"):
         raise Failure(ending.explanation)
     if not ending and session.was_signalled:
-        raise Failure(f"Stopped by a signal. {session.farewell}".strip())
+        raise Signalled(f"Stopped by a signal. {session.farewell}".strip())
     if not ending and session.farewell:
         click.echo(session.farewell, err=True)
     return ending

@@ -71,6 +71,11 @@ class SavedMatch(Stored, kw_only=True):
             new.listen, new.may_move, new.advertise, new.open_port, first, new.relays[1:], new.mailboxes
         )
 
+    @property
+    def outcome(self) -> str:
+        winners = " and ".join(self.names[seat] for seat in self.winners)
+        return f"won by {winners}" if winners else self.progress
+
     def has_file(self, match_id: bytes) -> bool:
         return bool(self.file) and holds_match(Path(self.file), match_id)
 

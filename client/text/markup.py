@@ -105,6 +105,11 @@ def clip(marked: str, cells: int) -> str:
     return _cut(marked, cells - 1)[0] + "…" if cells > 0 else ""
 
 
+def crop(marked: str, cells: int) -> str:
+    """As `clip`, where no cell can be spared to show the cut."""
+    return _cut(marked, cells)[0]
+
+
 def pad(marked: str, cells: int) -> str:
     """Exactly so wide."""
     marked = clip(marked, cells)
@@ -118,6 +123,20 @@ def centre(marked: str, cells: int) -> str:
 def spread(left: str, right: str, cells: int) -> str:
     """One text at each end of a line. The left gives way."""
     return pad(pad(left, max(0, cells - width(right))) + right, cells)
+
+
+def stretch(marked: str, left: int, right: int) -> str:
+    """The text between two cells."""
+    return crop(_cut(marked, left)[1], right - left)
+
+
+def overlay(under: str, over: str, left: int) -> str:
+    """One text laid on another, from that cell on."""
+    end = left + width(over)
+    covered, rest = _cut(under, end)
+    if rest and width(covered) < end:  # A wide character is half covered.
+        rest = " " + _cut(rest, 2)[1]
+    return pad(crop(under, left), left) + over + rest
 
 
 def _words(marked: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from client.text.markup import mark
+from engine.actions import NamedCard
 from engine.content.catalogue import Content
 from engine.content.schema import (
     EFFECT_ORDER,
@@ -24,12 +25,15 @@ from engine.voyage.effects import SCOUT_BONUS
 
 MARKER_TAGS: dict[MarkerKind, str] = {
     "compass": "Compass",
-    "fight": "Fight",
-    "terms": "Terms",
-    "authority": "Local",
-    "deal": "Deal",
-    "sailing": "Plain",
+    "fight": "No raids",
+    "terms": "Bargains",
+    "authority": "Income",
+    "deal": "Big Deal",
+    "sailing": "Sail pay",
 }
+"""What each marker gives, in the eight cells that the smallest chart has for it."""
+GLYPHS = {"ducati": "●", "pirate": "☠", "market": "■", "ship": "▲"}
+ICON_USES = {"ducati": "pays you", "pirate": "costs you", "market": "draws cards", "ship": "sails a step"}
 GUN_SLOT_NAMES = {"port": "Port", "ends": "Bow/Stern", "starboard": "Starboard"}
 TRAITS: dict[Trait, str] = {
     "hardy": "takes no Strain On Deck",
@@ -84,8 +88,16 @@ def bundle(names: Iterable[str], payment: int) -> str:
     return listed(goods(names) + ([ducati(payment)] if payment > 0 else [])) or "nothing"
 
 
+def terms(gives: Iterable[NamedCard], wants: Iterable[str], payment: int) -> str:
+    return f"{bundle([good for _, good in gives], payment)} for {bundle(wants, -payment)}"
+
+
 def icons(card: Card) -> list[str]:
     return [mark(f"icon-{icon}", icon.capitalize()) for icon in card.icons]
+
+
+def glyphs(card: Card) -> list[str]:
+    return [mark(f"icon-{icon}", f"{GLYPHS[icon]} {icon.capitalize()}") for icon in card.icons]
 
 
 def card_text(card: Card) -> str:

@@ -11,14 +11,12 @@ from msgspec.structs import replace
 
 from client.console.advice import next_step
 from client.console.grammar import wording
-from client.console.previews import after_sailing
 from client.console.verbs.cards import sample_discard
 from client.console.verbs.crew import explorations, rests, targets_of
 from client.console.verbs.offers import sample_offer
-from client.console.verbs.sea import orders_to_steer
+from client.console.verbs.sea import after_sailing, orders_to_steer
 from client.situation import Situation
 from client.text import nouns
-from client.text.markup import typed
 from engine import actions as a
 from engine.content.catalogue import Content
 from engine.shipboard.artillery import ARTILLERY_NODES, gun_at
@@ -204,15 +202,15 @@ def lessons(content: Content) -> list[Lesson]:
         ),
         Lesson(
             "play",
-            "Welcome! The richest captain wins. Each turn you play cards: Ducati icons pay you, Market "
-            "icons draw, Ship icons sail, and Pirates cost you. As you type, a preview shows the result.",
+            "This is a whole voyage, against one bot. Each turn you play cards: Ducati icons pay you, "
+            "Market icons draw, Ship icons sail, and Pirates cost you. A preview shows the result.",
             _when("trade", next_step),
             _any(a.Play),
         ),
         Lesson(
             "sail",
             "You sail one step for each Ship icon, and each Order steers one more or less. At a harbor you "
-            f"take its marker, a power that lasts until your next harbor. {typed('help map')} has the key.",
+            "take its marker, a power that lasts until your next harbor.",
             _when("sail", _to_a_marker),
             _any(a.Sail),
         ),

@@ -12,9 +12,11 @@ from engine.content.schema import Effect
 from engine.shipboard.artillery import ARTILLERY_NODES
 from engine.shipboard.crew import member_named
 from engine.shipboard.layout import BELOW, spaces
+from engine.state import OpenOffer
 from engine.trading.buying import card_price
 from engine.trading.icons import icon_yield
 from engine.trading.main_phase import cards_to_play
+from engine.trading.offers import trade_obstacle, ways_to_supply
 from engine.trading.scoring import cargo_value
 from engine.view import View
 from engine.voyage.moving import can_trigger
@@ -54,7 +56,7 @@ def reason_for(view: View, action: Action) -> str:
             return "The trade leaves you better off" + (", and earns Prestige." if gains_prestige else ".")
         case actions.Decline():
             if view.state.offer:
-                return "You cannot make this trade, or it would do too little for you."
+                return _declining(view, view.state.offer)
             return "No other harbor offers more than this one."
         case actions.Play(handles):
             return _playing(view, tuple([view.known[handle] for handle in handles]))
@@ -82,6 +84,21 @@ def _count(number: int, one: str, many: str) -> str:
 
 def _listed(parts: list[str]) -> str:
     return " and ".join([", ".join(parts[:-1]), parts[-1]] if len(parts) > 1 else parts)
+
+
+def _declining(view: View, offer: OpenOffer) -> str:
+    wanted = _listed(list(dict.fromkeys(offer.wants)))
+    if not ways_to_supply(view, offer.wants):
+        return f"You do not hold the {wanted} that they ask for."
+    if obstacle := trade_obstacle(view.state, offer.sender, view.seat, len(offer.wants), offer.ducati):
+        return f"This trade cannot be made. {obstacle}"
+    if top_run(view.state.content, view.me.cargo).good in offer.wants:
+        return f"You need the {view.state.top_card(view.seat).good} for the run on top of your Cargo."
+    price = [_count(-offer.ducati, "Ducat", "Ducati")] if offer.ducati < 0 else []
+    cost = _listed(([f"your {wanted}"] if wanted else []) + price)
+    return (
+        f"What you would get is worth too little for {cost}." if cost else "This gift would do you no good."
+    )
 
 
 def _buying(view: View, source: str) -> str:

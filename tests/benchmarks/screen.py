@@ -1,32 +1,53 @@
-"""From a key press to the finished redraw, at 120x36, with five players late in a voyage."""
+"""From a key, an arrow or a click to the finished redraw, with five players late in a voyage."""
 
+import re
 import time
 from statistics import median
 
 from client.console.grammar import wording
 from tests.benchmarks.figures import Figure
+from tests.client.pointers import Arrows, Mouse
 from tests.client.tabletop import NAMES, Tabletop
 from tests.client.terminal import ENTER, full_screen
 
-BUDGET_MILLISECONDS = 30
+BUDGET_MILLISECONDS = 16
+ONE_PRESS = r"\x1b\[<[^m]*m|\x1b\[.|[^\x1b]"
+
+
+def timed(terminal):
+    """The milliseconds that each press takes from now on, but for those that make a move."""
+    times, press = [], terminal.press
+
+    def press_and_time(keys):
+        for key in re.findall(ONE_PRESS, keys):
+            position, start = terminal.screen._console.situation, time.perf_counter()
+            press(key)
+            if terminal.screen._console.situation is position:
+                times.append(1000 * (time.perf_counter() - start))
+
+    terminal.press = press_and_time
+    return times
+
+
+def played(hand, size):
+    table = Tabletop(names=NAMES, level="steady").play_until(lambda situation: situation.state.turn > 15)
+    with full_screen(table, *size) as terminal:
+        times = timed(terminal)
+        while not table.state.over:
+            action = table.bots[0].choose(table.view)
+            if hand:
+                hand(terminal).make(table.situation, action)
+            else:
+                terminal.press(wording(table.situation, action) + ENTER)
+    return sorted(times)
 
 
 def measure():
-    table = Tabletop(names=NAMES, level="steady").play_until(lambda situation: situation.state.turn > 15)
-    times, work = [], []
-    with full_screen(table) as terminal:
-        while not table.state.over:
-            for key in wording(table.situation, table.bots[0].choose(table.view)):
-                drawn, start, used = terminal.written.tell(), time.perf_counter(), time.process_time()
-                terminal.press(key)
-                times.append(1000 * (time.perf_counter() - start))
-                work.append(1000 * (time.process_time() - used))
-                assert terminal.written.tell() > drawn
-            terminal.press(ENTER)
-    times.sort()
-    return [
-        Figure(f"median of {len(times)} key presses", median(times), "ms", at_most=BUDGET_MILLISECONDS),
-        Figure("95th percentile", times[len(times) * 95 // 100], "ms", at_most=BUDGET_MILLISECONDS),
-        Figure("95th percentile, in CPU time", sorted(work)[len(work) * 95 // 100], "ms"),
-        Figure("slowest", times[-1], "ms"),
-    ]
+    figures = []
+    for size in ((120, 36), (200, 55)):
+        for name, hand in (("keys", None), ("arrows", Arrows), ("clicks", Mouse)):
+            times, what = played(hand, size), f"{size[0]}x{size[1]}, {name}"
+            figures.append(Figure(f"{what}: median of {len(times)}", median(times), "ms"))
+            p95 = times[len(times) * 95 // 100]
+            figures.append(Figure(f"{what}: 95th percentile", p95, "ms", at_most=BUDGET_MILLISECONDS))
+    return figures

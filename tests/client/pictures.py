@@ -4,7 +4,7 @@ from itertools import count, groupby
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from client.console.rulebook import chapters
+from client.console.book.rulebook import chapters
 from client.console.verbs.cards import sample_play
 from engine.actions import Play
 from engine.content.loading import bundled_content
@@ -13,6 +13,8 @@ from tests.client.terminal import full_screen
 
 DOCS = Path(__file__).parents[2] / "docs"
 CELL_WIDTH, CELL_HEIGHT, FONT_SIZE, MARGIN = 9, 18, 15, 12
+BLOCKS = {"▀": (0, 1), "▄": (1, 1), "█": (0, 2)}
+"""Where each begins and how high it is, in half cells. A font would leave seams between them."""
 DARK, LIGHT = ("d8d8d8", "14161c"), ("202020", "ffffff")
 
 
@@ -33,10 +35,15 @@ def svg(screen, colours=DARK):
             if bg != paper:
                 size = f'width="{len(columns) * CELL_WIDTH}" height="{CELL_HEIGHT}"'
                 backs.append(f'<rect x="{left}" y="{top}" {size} fill="#{bg}"/>')
+            for x in columns:
+                if part := BLOCKS.get(row[x].data):
+                    size = f'width="{CELL_WIDTH}" height="{part[1] * CELL_HEIGHT // 2}"'
+                    corner = f'x="{MARGIN + x * CELL_WIDTH}" y="{top + part[0] * CELL_HEIGHT // 2}"'
+                    backs.append(f'<rect {corner} {size} fill="#{fg}"/>')
             glyphs = "".join(
                 f'<text x="{x * CELL_WIDTH}">{escape(row[x].data)}</text>'
                 for x in columns
-                if row[x].data.strip()
+                if row[x].data.strip() and row[x].data not in BLOCKS
             )
             if glyphs:
                 weight = ' font-weight="bold"' * is_bold
@@ -74,7 +81,7 @@ def screen_picture():
             lambda situation: situation.has_ended or is_worth_showing(situation)
         ).state.over:
             break
-    table.console.seen = 0
+    table.console.chronicle.seen = 0
     with full_screen(table) as terminal:
         terminal.press(sample_play(table.situation))
         return svg(terminal.picture())
@@ -89,7 +96,7 @@ def rules_page():
         "`saltledger rules` prints this page with every card, and `saltledger rules TOPIC` "
         "one part of it. `saltledger learn` teaches the game by playing it. The sections from Orders to "
         "Corsairs apply to `voyage` only.\n\n"
-        "<!-- Made from client/console/rulebook.md by `python -m tests.client.pictures`. -->\n"
+        "<!-- Made from client/console/book/rulebook.md by `python -m tests.client.pictures`. -->\n"
     )
     return "\n".join([preface, *sections])
 

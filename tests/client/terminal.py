@@ -12,6 +12,7 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from client.frontends.full_screen import Screen
+from client.frontends.screen.window import Look
 
 ENTER, TAB, SHIFT_TAB, ESCAPE, CLEAR = "\r", "\t", "\x1b[Z", "\x1b", "\x15"
 UP, DOWN, RIGHT, LEFT, PAGE_UP, PAGE_DOWN = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[5~", "\x1b[6~"
@@ -80,13 +81,15 @@ class Terminal:
 
 
 @contextmanager
-def full_screen(table, columns=120, rows=36, ascii_only=False):
+def full_screen(table, columns=120, rows=36, ascii_only=False, has_mouse=True, has_motion=False):
     """`table` is a `Tabletop`, or anything else with a console."""
     with create_pipe_input() as keyboard:
         terminal = Terminal(keyboard, columns, rows)
         with create_app_session(keyboard, terminal.output):
             terminal.screen = Screen(
-                table.console, lambda command: terminal.loop.call_soon(table.obey, command), ascii_only
+                table.console,
+                lambda command: terminal.loop.call_soon(table.obey, command),
+                Look(ascii_only, has_mouse, has_motion),
             )
             table.front_end = terminal.screen
             running = terminal.loop.create_task(

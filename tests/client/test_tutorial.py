@@ -19,7 +19,7 @@ def test_following_the_coach_on_the_screen_teaches_everything_trading_first():
     table = Tabletop(RULES, NAMES[:2], SEED, RIVAL, coach)
     learnt = []
     with full_screen(table, 80, 24) as terminal:
-        assert "Lesson 1 of" in terminal.text
+        assert "Tip." in terminal.text
         while not table.state.over:
             position, ahead = table.position, coach.still_to_learn
             terminal.press(obedient_line(table) + ENTER)

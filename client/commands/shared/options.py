@@ -108,7 +108,12 @@ ascii_only = click.option(
     "--ascii", "ascii_only", is_flag=True, help="Draw with ASCII only, if lines look torn."
 )
 plain = click.option("--plain", is_flag=True, help="Scrolling text, for screen readers and pipes.")
-display = together(plain, ascii_only, as_json)
+looks = together(
+    ascii_only,
+    click.option("--no-mouse", is_flag=True, help="Leave the mouse to the terminal, for selecting text."),
+    click.option("--no-motion", is_flag=True, help="No moving ships, dice or banners."),
+)
+display = together(plain, looks, as_json)
 
 seed = click.option("--seed", type=SEED, help="Deal from this number, so that the game can be repeated.")
 bots = click.option(

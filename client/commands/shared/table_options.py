@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -13,12 +14,17 @@ from client.storage.data_folder import DataFolder
 from client.tables.asking import ask_name_once
 from client.tables.tickets import Patience
 
+if TYPE_CHECKING:
+    from client.console.console import Console
+
 WATCHABLE_PACE_SECONDS = 0.35
 
 
 class TableOptions(Struct, frozen=True):
     plain: bool = False
     ascii_only: bool = False
+    no_mouse: bool = False
+    no_motion: bool = False
     as_json: bool = False
     name: str | None = None
     save: Path | None = None
@@ -33,8 +39,15 @@ class TableOptions(Struct, frozen=True):
     mailboxes: Sequence[str] = ()
     wait: float | None = None
 
-    def front_end(self) -> FrontEnd:
-        return choose_front_end(self.plain, self.ascii_only, self.as_json)
+    def front_end(self, console: "Console | None" = None) -> FrontEnd:
+        return choose_front_end(
+            self.plain,
+            self.ascii_only,
+            self.as_json,
+            console,
+            has_mouse=not self.no_mouse,
+            has_motion=not self.no_motion,
+        )
 
     @property
     def is_attended(self) -> bool:

@@ -1,6 +1,7 @@
 """Discarding, buying, playing and stowing."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from itertools import permutations
 
 from client.console.verbs.verb import Moves, Options, Verb, move
@@ -112,13 +113,33 @@ def _invite_buy(situation: Situation) -> str:
 
 
 def _read_play(situation: Situation, words: Words) -> Moves:
+    numbered = {int(word) for word in words.left if word.isdecimal() and len(word) < 5}
     labels, due = read_labels(situation, words, held_cards(situation)), cards_to_play(situation.state)
     if not labels and len(situation.hand) == due:
         labels = list(situation.hand)
     if len(labels) < due < len(situation.hand) + 1:
         more = nouns.count(due - len(labels), "more card" if labels else "card")
-        raise Unfinished(f"Your Load is {due}, so name {more}, as in {typed(sample_play(situation))}.")
-    return move(Play(tuple(situation.hand[label] for label in labels)))
+        raise Unfinished(f"Your Load is {due}, so pick {more}, as in {typed(sample_play(situation))}.")
+    named = Play(tuple(situation.hand[label] for label in labels))
+    alike = [] if numbered >= set(labels) else _plays_like(situation, named, numbered)
+    if len(alike) < 2:
+        return move(named)
+    best = max(alike, key=partial(_worth, situation))
+    taken = nouns.series(sorted(map(situation.label, best.handles)))
+    return Moves((best,), note=f"Of the {len(alike)} ways to play those goods, the best is {taken}.")
+
+
+def _plays_like(situation: Situation, named: Play, numbered: set[int]) -> list[Play]:
+    """Those of the same goods, with every card that was named by its number."""
+
+    def goods(play: Play) -> list[str]:
+        return sorted(situation.view.card(handle).good for handle in play.handles)
+
+    return [
+        play
+        for play in situation.legal(Play)
+        if goods(play) == goods(named) and numbered <= set(map(situation.label, play.handles))
+    ]
 
 
 def cargo_gain(situation: Situation, cards: Iterable[int]) -> int:
@@ -129,15 +150,16 @@ def cargo_gain(situation: Situation, cards: Iterable[int]) -> int:
     return cargo_value(content, (*cargo, *order)) - cargo_value(content, cargo)
 
 
+def _worth(situation: Situation, play: Play) -> int:
+    """What a play brings at once."""
+    cards = [situation.view.known[handle] for handle in play.handles]
+    earned = icon_yield(situation.content, cards, situation.me.active_marker)
+    return cargo_gain(situation, cards) + earned.ducati + earned.draws - earned.pirates
+
+
 def sample_play(situation: Situation) -> str:
-    """A sound play to show as an example: what is worth most at once."""
-
-    def worth(play: Play) -> int:
-        cards = [situation.view.known[handle] for handle in play.handles]
-        earned = icon_yield(situation.content, cards, situation.me.active_marker)
-        return cargo_gain(situation, cards) + earned.ducati + earned.draws - earned.pirates
-
-    best = max(situation.legal(Play), key=worth, default=Play(()))
+    """A sound play to show as an example."""
+    best = max(situation.legal(Play), key=partial(_worth, situation), default=Play(()))
     return f"play {spell(sorted(map(situation.label, best.handles)))}".strip()
 
 

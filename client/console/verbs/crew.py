@@ -74,6 +74,23 @@ def _say_move(situation: Situation, action: MoveSailor) -> Iterator[str]:
     yield f"{sailor_word(action.sailor)} {action.post}"
 
 
+def line_to_man(situation: Situation, post: str) -> str:
+    """With whoever is least missed where they stand, or nothing if nobody can go there."""
+
+    def missed(move: MoveSailor) -> tuple[bool, bool, int]:
+        member = member_named(situation.me.board, move.sailor)
+        return member.post == "helm", member.post in NODES, member.strain
+
+    moves = [move for move in situation.legal(MoveSailor) if move.post == post]
+    return line_to_move(situation, min(moves, key=missed)) if moves else ""
+
+
+def line_to_move(situation: Situation, action: MoveSailor) -> str:
+    ways = list(_say_move(situation, action))
+    is_exact = action.post in NODES or _read_move(situation, Words(ways[0])) == move(action)
+    return f"move {ways[0] if is_exact else ways[1]}"
+
+
 def _invite_move(situation: Situation) -> str:
     useful = [action for action in situation.legal(MoveSailor) if is_useful(situation, action)]
     sailors = dict.fromkeys(sailor_word(action.sailor) for action in useful)

@@ -188,6 +188,13 @@ def _invite_counter(situation: Situation) -> str:
     return f"{typed(f'counter {next(_say_terms(situation, samples[0]))}')} or other terms of your own"
 
 
+def _read_ask(situation: Situation, words: Words) -> Moves:
+    words.skip("others", "rest")
+    if not situation.unasked:
+        raise Misread("Nobody is left to ask. This repeats an offer to the table that a counter cut short.")
+    return Moves(situation.unasked)
+
+
 OFFER_VERBS = (
     Verb(
         "offer",
@@ -203,6 +210,16 @@ OFFER_VERBS = (
         invitation=lambda situation: (
             f"{typed(sample_offer(situation))} or any trade, to all or to one player"
         ),
+        panel="cards",
+    ),
+    Verb(
+        "ask",
+        "",
+        "Repeat an offer to the table, for those whom a counter cut off.",
+        _read_ask,
+        questions=("trade",),
+        is_open=lambda situation: situation.unasked and may_offer(situation.state),
+        invitation=lambda situation: f"{typed('ask')} those who never heard your offer (just Enter will do)",
         panel="cards",
     ),
     Verb(

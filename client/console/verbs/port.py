@@ -10,6 +10,7 @@ from client.text import nouns
 from client.text.markup import typed
 from client.text.words import Unfinished, Words, by_keyword, keyword, matches
 from engine.actions import Ferry, Hire, Listen, PortAction, Refit, Sell, Study
+from engine.content.catalogue import Content
 from engine.content.schema import Trait
 from engine.refusals import Reason, Refusal
 from engine.shipboard.artillery import GUN_SLOTS
@@ -44,6 +45,14 @@ def errand_to_buy(situation: Situation, ware: str) -> str | None:
         if keyword(ware) and matches(keyword(ware), by_keyword(display)):
             return verb
     return None
+
+
+def errand_for(content: Content, ware: str) -> str:
+    """The line that gets a card from a Port's display."""
+    if ware in content.recruits:
+        return f"hire {sailor_word(ware)}"
+    verb = "refit" if ware in content.upgrades else "ferry" if ware in content.passengers else "listen"
+    return f"{verb} {keyword(ware)}"
 
 
 def _best_slot(situation: Situation, upgrade: str) -> str:

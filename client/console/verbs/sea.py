@@ -1,7 +1,9 @@
 """Sailing, lying still and the Compass."""
 
 from collections.abc import Iterator
+from functools import partial
 
+from client.console.verbs.crew import line_to_man
 from client.console.verbs.verb import Moves, Verb, move
 from client.situation import Situation
 from client.text import nouns
@@ -10,6 +12,10 @@ from client.text.words import Misread, Words, by_keyword, either, keyword
 from engine.actions import Decline, Jump, Sail
 from engine.content.chart import CLOCKWISE, Direction, Path
 from engine.refusals import Reason, Refusal
+from engine.shipboard.artillery import ARTILLERY_NODES, gun_at
+from engine.shipboard.crew import member_at
+from engine.state import State
+from engine.voyage.firing import ships_in_line
 from engine.voyage.steering import steering_cost
 
 LISTED_COSTS = 2
@@ -26,6 +32,29 @@ def destinations(situation: Situation) -> dict[str, Sail]:
 
 def orders_to_steer(situation: Situation, path: Path) -> int:
     return steering_cost(situation.state, len(path)) if situation.state.rules.has_ship_board else 0
+
+
+def after_sailing(state: State, path: Path) -> State:
+    """Only the ship is moved: what the stop sets off may need cards that are not drawn yet."""
+    after = state.copy()
+    after.player.heading = after.chart.heading_after(after.player.place, path) or after.player.heading
+    after.player.place, after.steps_sailed = path[-1], len(path)
+    return after
+
+
+def _merit(situation: Situation, path: Path) -> tuple[int, int, int, int]:
+    """Of the ways to one place: the cheapest, and then the one that brings most guns to bear."""
+    if not situation.state.rules.has_ship_board:
+        return 0, 0, 0, 0
+    after, board = after_sailing(situation.state, path), situation.me.board
+    shots = [
+        (isinstance(target, str), member_at(board, node) is not None)
+        for node in ARTILLERY_NODES
+        if (gun := gun_at(after.content, board, node))
+        for target in ships_in_line(after, node, gun)
+    ]
+    corsairs, ready = sum(is_corsair for is_corsair, _ in shots), shots.count((True, True))
+    return -orders_to_steer(situation, path), ready, corsairs, len(shots)
 
 
 def _heading(situation: Situation, path: Path) -> Direction | None:
@@ -65,9 +94,11 @@ def _read_sail(situation: Situation, words: Words) -> Moves:
     ways = [path for size in lengths if size for path in state.chart.paths(start, size) if path[-1] == goal]
     if not ways:
         raise Misread(_out_of_reach(situation, goal))
-    for path in ways:
-        if steps in (None, len(path)) and heading in (None, _heading(situation, path)):
-            return move(Sail(path))
+    fitting = [
+        way for way in ways if steps in (None, len(way)) and heading in (None, _heading(situation, way))
+    ]
+    if fitting:
+        return move(Sail(max(fitting, key=partial(_merit, situation))))
     known = dict.fromkeys(f"sail {keyword(goal)} {len(path)} {_heading(situation, path)}" for path in ways)
     raise Misread(f"You cannot reach {goal} that way. Try {either(known)}.")
 
@@ -79,7 +110,11 @@ def _out_of_reach(situation: Situation, goal: str) -> str:
     gap = nouns.count(gaps.get(situation.me.place, 0), "step")
     nearest = sorted(destinations(situation), key=lambda name: gaps.get(name, 0))[:1]
     advice = typed(f"sail {keyword(nearest[0])}" if nearest else "stay")
-    return f"{goal} is {gap} away, and you must sail exactly {lengths}. Try: {advice}"
+    rule = f"{goal} is {gap} away, and you must sail exactly {lengths}."
+    if state.rules.has_ship_board and not member_at(situation.me.board, "helm"):
+        rule += " To steer further or less far, man the Helm."
+        advice = typed(manning) if (manning := line_to_man(situation, "helm")) else advice
+    return f"{rule} Try: {advice}"
 
 
 def _say_sail(situation: Situation, action: Sail) -> Iterator[str]:

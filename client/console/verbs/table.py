@@ -24,7 +24,14 @@ def _word(word: Word | Literal["quit"], summary: str, is_open: _Test | None, *al
 
     options = {rest: summary} if rest else {}
     return Verb(
-        name, rest, summary, read, aliases, is_open=is_open, options=lambda _, said: {} if said else options
+        name,
+        rest,
+        summary,
+        read,
+        aliases,
+        is_open=is_open,
+        options=lambda _, said: {} if said else options,
+        is_harmless=word in ("hint", "add bot", "back"),
     )
 
 
@@ -72,7 +79,7 @@ def _vote(situation: Situation, words: Words, *, drop: bool) -> CastVote:
     return CastVote(tuple(sorted(set(seats))), drop)
 
 
-def _arrivals(situation: Situation) -> dict[str, str]:
+def arrivals(situation: Situation) -> dict[str, str]:
     """By name or, if that could be mistaken, by check phrase."""
     waiting = situation.lobby.arrivals if situation.lobby else ()
     words = [keyword(arrival.name) for arrival in waiting]
@@ -85,7 +92,7 @@ def _arrivals(situation: Situation) -> dict[str, str]:
 
 def _guests(situation: Situation) -> dict[str, str]:
     people = situation.scene.people
-    return _arrivals(situation) | {word: people[seat].name for word, seat in situation.others().items()}
+    return arrivals(situation) | {word: people[seat].name for word, seat in situation.others().items()}
 
 
 def _read_guest(situation: Situation, words: Words) -> str:
@@ -126,6 +133,7 @@ HELP = Verb(
     "Explain a command, a rule or a card.",
     _read_help,
     ("?", "rules", "what", "whats", "how"),
+    is_harmless=True,
 )
 QUIT = _word("quit", "Leave for now. The match is saved, and can be resumed.", None, "exit")
 LOOKING_VERBS = (
@@ -137,6 +145,7 @@ LOOKING_VERBS = (
         ("look",),
         is_open=lambda situation: situation.has_begun,
         options=_first(_show_options),
+        is_harmless=True,
     ),
     Verb(
         "score",
@@ -144,6 +153,7 @@ LOOKING_VERBS = (
         "Show the score by source, as if the game ended now.",
         lambda situation, words: Show("score"),
         is_open=lambda situation: situation.has_begun,
+        is_harmless=True,
     ),
 )
 TABLE_VERBS = (
@@ -196,9 +206,9 @@ LOBBY_VERBS = (
         "admit",
         "NAME",
         "Seat someone who found the table on the LAN.",
-        lambda situation, words: Admit(words.take(_arrivals(situation), "arrival")),
-        is_open=lambda situation: _is_host(situation) and _arrivals(situation),
-        options=_first(_arrivals),
+        lambda situation, words: Admit(words.take(arrivals(situation), "arrival")),
+        is_open=lambda situation: _is_host(situation) and arrivals(situation),
+        options=_first(arrivals),
     ),
     Verb(
         "kick",
@@ -221,7 +231,7 @@ LOBBY_VERBS = (
     _word(
         "new code", "Replace the short code with a fresh one.", lambda s: s.lobby and s.lobby.is_on_internet
     ),
-    Verb("copy", "", "Copy a line to send to your friends.", _read_copy, is_open=_is_host),
+    Verb("copy", "", "Copy a line to send to your friends.", _read_copy, is_open=_is_host, is_harmless=True),
     Verb(
         "invite", "", "Show and copy the long invite, which needs no mailbox.", _read_invite, is_open=_is_host
     ),

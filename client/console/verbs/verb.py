@@ -20,6 +20,8 @@ class Moves(Struct, frozen=True):
     actions: tuple[Action, ...]
     declines_rest: bool = False
     """Also decline every other offer of this turn."""
+    note: str = ""
+    """A choice that the line left open, and how it was made."""
 
 
 class Show(Struct, frozen=True):
@@ -32,9 +34,9 @@ class Help(Struct, frozen=True):
 
 
 class Seek(Struct, frozen=True):
-    """In a replay: go on or back by so many moves or turns or, if `absolute`, to that one."""
+    """In a replay or a lesson: go on or back by so many units or, if `absolute`, to that one."""
 
-    unit: Literal["move", "turn"]
+    unit: Literal["move", "turn", "chapter"]
     amount: int
     absolute: bool = False
 
@@ -76,6 +78,8 @@ class Verb(Struct, frozen=True, eq=False):
     panel: Panel | None = None
     """What a small screen should show while it is typed."""
     needs_ship: bool = False
+    is_harmless: bool = False
+    """Whether one click may enter it, with no second step."""
 
     @property
     def form(self) -> str:

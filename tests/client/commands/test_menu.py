@@ -1,4 +1,19 @@
+import signal
+
+import pytest
+
+from client.home_screen.pages import join_command
+from tests.client.pointers import click_at
 from tests.client.processes import needs_pty, on_terminal, run
+from tests.client.terminal import ENTER
+
+
+def click(player, text):
+    player.wait_for(text)
+    y, line = next(
+        (y, line) for y, line in reversed(list(enumerate(player.text.split("\n")))) if text in line
+    )
+    player.type(click_at(line.index(text), y))
 
 
 def test_off_a_terminal_it_prints_the_help():
@@ -7,20 +22,67 @@ def test_off_a_terminal_it_prints_the_help():
 
 
 @needs_pty
-def test_a_newcomer_is_asked_a_name_once_is_led_to_learn_and_then_to_resume():
+def test_a_newcomer_gives_a_name_and_learns_plays_and_continues_by_clicks_coming_home_each_time():
+    with on_terminal("--no-motion") as player:
+        player.wait_for("What is your name")
+        player.type("x" * 30 + ENTER)
+        player.wait_for("at most")
+        player.type("\x15Zoë" + ENTER)
+        player.wait_for("Welcome aboard, Zoë")
+        for text in ("Learn", "2. Trading", "quit", "Confirm", "Play  ", "merchant", "○ 2", "Set sail"):
+            click(player, text)
+        player.wait_for("Map  Cards  Rivals")
+        for text in ("quit", "Confirm"):
+            click(player, text)
+        player.wait_for("merchant: Zoë and")
+        player.type(ENTER)
+        player.wait_for("Map  Cards  Rivals")
+        player.type("\x03")
+        for text in ("The rules", "Corsairs"):
+            click(player, text)
+        player.wait_for("Hits on a corsair stay")
+        player.process.send_signal(signal.SIGTERM)
+        assert player.exit_status() == 0
+        assert player.raw.rindex(b"\x1b[?1000l") > player.raw.rindex(b"\x1b[?1000h")
+
+
+@needs_pty
+def test_a_bad_code_is_explained_on_the_home_screen():
     with on_terminal() as player:
         player.wait_for("What is your name")
-        player.type("x" * 30 + "\r")
-        player.wait_for("at most")
-        player.type("Zoë\r")
-        player.wait_for("Choose [learn]")
-        player.type("\r")
-        player.wait_for("Lesson 1 of")
-        player.type("quit\r")
-        assert player.exit_status() == 0
-    with on_terminal() as player:
-        player.wait_for("Choose [resume]")
-        assert "Welcome aboard, Zoë" in player.text
-        player.type("p\r2\rmerchant\r")
-        player.wait_for("Rivals")
-        assert "Ship  Port" not in player.text
+        player.type(ENTER)
+        click(player, "Join")
+        player.wait_for("the host's code")
+        player.type("nonsense" + ENTER)
+        player.wait_until(lambda: "Welcome aboard" in player.text and "invite" in player.text)
+
+
+@needs_pty
+def test_plain_asks_the_same_by_number():
+    with on_terminal("--plain") as player:
+        for question, answer in (
+            ("name", "Zoë"),
+            ("Choose", "play"),
+            ("Rules", "merchant"),
+            ("Players", "2"),
+            ("Bots", ""),
+        ):
+            player.wait_until(lambda question=question: question in player.text.rpartition("\n")[2])
+            player.type(answer + ENTER)
+        player.wait_for("Your hand")
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        (" 417 amber gull ", ("--", "417 amber gull")),
+        (
+            'Come and play! Type: saltledger join 4-a-b --mailbox "ws://h/v1"',
+            ("--mailbox=ws://h/v1", "--", "4-a-b"),
+        ),
+        ("--save x", ("--", "--save x")),
+        ("", ()),
+    ],
+)
+def test_a_code_may_come_with_the_whole_message(typed, words):
+    assert join_command(typed) == ("join", *words)

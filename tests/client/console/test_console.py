@@ -3,7 +3,8 @@ import time
 import pytest
 from msgspec.structs import replace
 
-from client.console.console import MAX_LOG_MESSAGES, Console
+from client.console.console import Console
+from client.console.news.chronicle import MAX_LOG_MESSAGES
 from client.frontend import (
     Admit,
     Arrival,
@@ -56,10 +57,12 @@ def test_a_refusal_drops_the_rest_of_the_line():
 
 
 def test_a_second_move_waits_for_the_first_to_be_answered():
-    console = with_hand("silk", "salt", "salt").console
-    assert console.enter("buy").commands
-    assert not console.can_take("buy")
-    assert console.enter("buy").is_refusal
+    table = with_hand("silk", "salt", "salt")
+    first = table.console.enter("buy").commands
+    assert not table.console.can_take("buy")
+    assert not table.console.enter("buy").commands
+    table.obey(*first)
+    assert len(table.situation.hand) == 5
 
 
 def test_decline_all_holds_for_one_turn():
@@ -154,7 +157,7 @@ def test_the_choice_of_a_top_card_shows_each_load_once():
 
 
 def test_chat_without_its_verb_is_pointed_to_say():
-    assert "`say TEXT`" in lobby().enter("hello everyone").messages[0].text
+    assert "`say hello everyone`" in lobby().enter("hello everyone").messages[0].text
 
 
 def test_a_hint_is_a_line_that_can_be_typed():
@@ -207,5 +210,5 @@ def test_the_log_is_bounded():
     console.update(
         console.situation.scene, [Said("Bo", str(number)) for number in range(MAX_LOG_MESSAGES + 5)]
     )
-    assert len(console.log) == MAX_LOG_MESSAGES
-    assert console.log[-1].text == f"Bo: {MAX_LOG_MESSAGES + 4}"
+    assert len(console.chronicle.log) == MAX_LOG_MESSAGES
+    assert console.chronicle.log[-1].text == f"Bo: {MAX_LOG_MESSAGES + 4}"

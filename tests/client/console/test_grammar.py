@@ -113,7 +113,7 @@ def test_a_name_that_could_be_misread_is_typed_as_its_seat(name):
         ("plya 1 2", "Did you mean `play`?"),
         ("play 1 9", "You have no card 9"),
         ("play 1 1", "named twice"),
-        ("play 1", "name 1 more card"),
+        ("play 1", "pick 1 more card"),
         ("play 1 2 3", "Your Load is 2, so you must play exactly that many cards. Try: `play"),
         ("play s", "could be `spice`, `silk` or `salt`"),
         ("offer bo 3 silk for salt", "You hold only 2 silk"),

@@ -2,7 +2,7 @@ from typing import get_type_hints
 
 import pytest
 
-from client.console.narration import narrate
+from client.console.news.narration import narrate
 from client.frontend import Happened
 from engine import events
 from tests.client.tabletop import Tabletop, with_hand
@@ -63,4 +63,4 @@ def test_cards_that_come_one_at_a_time_are_told_together(seat, expected):
     for zone in ("pirates", "hand"):
         for handle in table.view.me.hand:
             table.show([Happened(events.Drew(seat, (handle,), zone), table.view)])
-    assert table.console.log[-1].text == expected
+    assert table.console.chronicle.log[-1].text == expected

@@ -8,7 +8,8 @@ from client.console.grammar import wording
 from client.console.verbs.table import panels
 from client.console.verbs.verb import Show
 from client.frontend import BallotInfo, LobbyScene, Said
-from client.frontends.layout import Focus, compose
+from client.frontends.screen.focus import Focus
+from client.frontends.screen.layout import compose
 from client.panels.log import log_lines
 from client.panels.theme import in_ascii
 from client.text.markup import bare, width
@@ -49,19 +50,21 @@ def test_typing_survives_other_players_and_any_resize():
         for size in ((20, 5), (1, 1), (500, 150), (119, 29), (80, 24)):
             terminal.resize(*size)
         terminal.press("lk for 1d")
-        assert terminal.lines[-2] == "› offer bo silk for 1d"
+        assert terminal.lines[-2].startswith("› offer bo silk for 1d  ")
         assert "to Bo, for 1 Ducat" in terminal.text
         assert "Bo: hurry up" in terminal.text
         terminal.resize(20, 5)
         assert terminal.lines[-2].endswith("for 1d")
 
 
-def test_a_move_typed_early_stays_on_the_line():
+def test_a_move_typed_early_leaves_the_line_and_up_brings_it_back():
     table = with_hand("silk", "salt", "salt")
     with full_screen(table) as terminal:
         terminal.screen.update(table.scene(your_move=False, waiting_for=(1,)), ())
         terminal.press("play 1 2" + ENTER)
         assert "It is not your move. Bo is thinking." in terminal.text
+        assert not terminal.screen.buffer.text
+        terminal.press(UP)
         assert terminal.screen.buffer.text == "play 1 2"
 
 
@@ -143,22 +146,18 @@ def test_a_refusal_does_not_outlast_the_opening_of_a_vote():
         assert "of no use now" not in terminal.text
 
 
-def test_on_a_small_screen_unread_news_comes_before_the_ports_displays():
-    table = with_hand("silk", "salt")
-
-    def text():
-        return bare("\n".join(compose(table.console, Focus(), 80, 24)[0]))
-
-    table.console.seen = len(table.console.log)
-    assert "Shipyard" in text()
-    table.show([Said("Bo", f"news {number}") for number in range(6)])
-    assert "news 0" in text()
+def test_on_a_small_screen_a_turn_opens_with_what_each_rival_did():
+    table = Tabletop(names=NAMES[:4], level="steady")
+    while table.state.turn < 8 or table.situation.question != "trade":
+        table.type(wording(table.situation, table.bots[0].choose(table.view)))
+    news = bare("\n".join(compose(table.console, Focus(), 80, 24)[0])).partition("Since your last turn")[2]
+    assert all(re.search(f"^{name} .*play", news, re.MULTILINE) for name in NAMES[1:4])
 
 
 def test_a_sentence_cut_by_the_top_of_the_log_is_marked():
     table = with_hand("silk", "salt")
     table.show([Said("Bo", "word " * 30)])
-    assert bare(log_lines(table.console.log, 40, 2)[0]).startswith("…word")
+    assert bare(log_lines(table.console.chronicle.log, 40, 2)[0]).startswith("…word")
 
 
 def test_chat_cannot_act_on_the_terminal():
@@ -182,9 +181,9 @@ def test_no_color_leaves_no_colour_but_still_lights_the_places_in_reach(monkeypa
 def every_view(table, columns, rows):
     for panel in panels(table.situation):
         for seat in (None, 1) if panel == "rivals" else (None,):
-            lines, status = compose(table.console, Focus(chosen=Show(panel, seat)), columns, rows - 2)
-            assert len(lines) == rows - 2
-            yield from (*lines, status)
+            lines, _ = compose(table.console, Focus(chosen=Show(panel, seat)), columns, rows)
+            assert len(lines) == rows
+            yield from lines
 
 
 @pytest.mark.parametrize("rules", ["voyage", "merchant"])

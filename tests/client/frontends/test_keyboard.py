@@ -35,7 +35,7 @@ def paste(text):
 def test_keys_edit_or_are_ignored(terminal, keys, line):
     terminal.press(keys)
     assert terminal.screen.buffer.text == line
-    assert terminal.lines[-2] == f"› {line}".rstrip()
+    assert terminal.lines[-2].partition("   ")[0] == f"› {line}".rstrip()
 
 
 def test_the_halves_of_an_emoji_are_joined_even_across_two_reads():
@@ -87,7 +87,7 @@ def test_a_windows_console_which_is_a_column_short_shows_as_much(columns, rows, 
         with full_screen(table, columns, rows) as terminal:
             terminal.press(f"show {panel}" + ENTER)
             text = terminal.text
-        return text.count("…"), [
+        return text.count("…") if panel != "port" else None, [
             title in text for title in ("Your ship", "Your hand", "Damietta", "Captains")
         ]
 

@@ -11,9 +11,9 @@ pytestmark = needs_pty
 PLAY = ("play", "--seed", 1, "--pace", 0)
 LEAVE_FULL_SCREEN, SHOW_CURSOR = b"\x1b[?1049l", b"\x1b[?25h"
 FAULTY = """
-import client.frontends.layout
+import client.frontends.screen.table
 from client.main import main
-client.frontends.layout.score_panel = lambda *arguments: 1 / 0
+client.frontends.screen.table.score_panel = lambda *arguments: 1 / 0
 main()
 """
 

@@ -20,7 +20,7 @@ from tests.client.terminal import ENTER, full_screen
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 IS_UPDATING = bool(os.environ.get("UPDATE_SNAPSHOTS"))
-SIZES = pytest.mark.parametrize(("columns", "rows"), [(80, 24), (120, 36)])
+SIZES = pytest.mark.parametrize(("columns", "rows"), [(79, 24), (119, 30)])
 
 
 @cache

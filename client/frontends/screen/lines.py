@@ -6,6 +6,7 @@ from functools import lru_cache
 from prompt_toolkit.layout import Container, Dimension
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.layout.screen import Char, Screen, WritePosition
+from prompt_toolkit.mouse_events import MouseEvent
 
 from client.panels.theme import fragments
 from client.text.markup import clip, graphemes
@@ -15,12 +16,15 @@ class Lines(Container):
     """Each grapheme gets one cell. A `Window` would measure a flag or a syllable by its code points."""
 
     def __init__(
-        self, lines: Callable[[int, int], list[str]], ascii_only: bool, height: int | None = None
+        self,
+        lines: Callable[[int, int], list[str]],
+        on_mouse: Callable[[MouseEvent], object],
+        ascii_only: bool,
     ) -> None:
         """`lines` is given the columns and the rows, and returns marked-up text."""
         self._lines = lines
+        self._on_mouse = on_mouse
         self._ascii_only = ascii_only
-        self._height = Dimension.exact(height) if height else Dimension()
 
     def write_to_screen(
         self,
@@ -38,12 +42,13 @@ class Lines(Container):
                     enumerate(_cells(line, columns, self._ascii_only), write_position.xpos)
                 )
             screen.height = max(screen.height, top + rows)
+            mouse_handlers.set_mouse_handler_for_range(0, columns, top, top + rows, self._on_mouse)
 
     def preferred_width(self, max_available_width: int) -> Dimension:
         return Dimension()
 
     def preferred_height(self, width: int, max_available_height: int) -> Dimension:
-        return self._height
+        return Dimension()
 
     def get_children(self) -> list[Container]:
         return []

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from importlib import resources
 
-from client.console.catalogue import Rows, card_tables
+from client.console.book.catalogue import Rows, card_tables
 from client.console.grammar import Grammar, verbs
 from client.text import nouns
 from client.text.markup import bare, bold, dim, mark, table, typed, wrap, wrap_all
@@ -39,7 +39,7 @@ _INDEX = {
 @lru_cache(maxsize=4)
 def chapters(content: Content) -> dict[str, str]:
     """Each topic's prose, in Markdown."""
-    text = resources.files("client.console").joinpath("rulebook.md").read_text("utf-8")
+    text = resources.files("client.console.book").joinpath("rulebook.md").read_text("utf-8")
     text = text.format(
         ship=content.ship,
         trading=content.trading,

@@ -1,8 +1,10 @@
 """What happened, in words."""
 
+from enum import IntEnum
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from client.situation import Situation
 from client.text import nouns
@@ -12,6 +14,7 @@ from engine.shipboard.layout import BELOW
 
 Tone = Literal["turn", "event", "chat", "notice", "warning", "refusal", "hint"]
 _CAUSES = {"icons": "", "trade": " for trading", "fare": " as fare", "pirates": " to pirates"}
+_ALL_DECLINE: tuple[str, ...] = ("each decline",)
 _ROUTINE = (
     e.Gained,
     e.Drew,
@@ -26,6 +29,14 @@ _ROUTINE = (
     e.Fired,
     e.ChapterEnded,
 )
+
+
+class Weight(IntEnum):
+    """When there is no room for all the news, the lightest goes first."""
+
+    USUAL = 0
+    PERSONAL = 1
+    HEADLINE = 2
 
 
 class Drawn(Struct, frozen=True):
@@ -45,6 +56,9 @@ class Drawn(Struct, frozen=True):
         return f"{self.verb} {mark(style, nouns.count(self.number, self.noun))}"
 
 
+_WEIGHTS = {"warning": Weight.HEADLINE, "notice": Weight.PERSONAL, "chat": Weight.PERSONAL}
+
+
 class LogEntry(Struct, frozen=True):
     """Something to tell the player. With a subject, the parts are what that captain did, in order."""
 
@@ -55,6 +69,7 @@ class LogEntry(Struct, frozen=True):
     """The parts that a short log can do without."""
     draw: Drawn | None = None
     """What the last part tells, if that is a draw."""
+    weight: Weight = Weight.USUAL
 
     @property
     def marked(self) -> str:
@@ -69,11 +84,15 @@ class LogEntry(Struct, frozen=True):
 
 
 def message(tone: Tone, text: str) -> LogEntry:
-    return LogEntry(tone, (text,))
+    return LogEntry(tone, (text,), weight=_WEIGHTS.get(tone, Weight.USUAL))
 
 
 def append_merged(messages: list[LogEntry], new: LogEntry) -> None:
-    """One captain's deeds run on in one sentence."""
+    """One captain's deeds run on in one sentence, as do several captains' refusals of one offer."""
+    if messages and new.parts == ("declines",) and _is_refusal_by_others(messages[-1], new):
+        subject, routine = f"{messages[-1].subject}, {new.subject}", _ALL_DECLINE if new.routine else ()
+        messages[-1] = replace(new, subject=subject, parts=_ALL_DECLINE, routine=routine)
+        return
     if not new.subject or not messages or messages[-1].subject != new.subject:
         messages.append(new)
         return
@@ -82,7 +101,11 @@ def append_merged(messages: list[LogEntry], new: LogEntry) -> None:
     if draw and last.draw and draw.noun == last.draw.noun and len(new.parts) == 1:
         draw = Drawn(draw.verb, draw.noun, last.draw.number + draw.number, last.draw.goods + draw.goods)
         parts, routine = (*last.parts[:-1], draw.text), routine + (draw.text,) * bool(new.routine)
-    messages[-1] = LogEntry(new.tone, parts, new.subject, routine, draw)
+    messages[-1] = LogEntry(new.tone, parts, new.subject, routine, draw, max(last.weight, new.weight))
+
+
+def _is_refusal_by_others(last: LogEntry, new: LogEntry) -> bool:
+    return last.parts in (("declines",), _ALL_DECLINE) and last.subject != new.subject
 
 
 def opening(situation: Situation, told: list[LogEntry]) -> list[LogEntry]:
@@ -96,10 +119,14 @@ def opening(situation: Situation, told: list[LogEntry]) -> list[LogEntry]:
     return [*kept, message("event", greeting), *filter(None, [heading]), *told[first:]]
 
 
-def narrate(event: e.Event, situation: Situation) -> LogEntry | None:
-    """`situation` is as things stood just after the event. Events that others imply are passed over."""
+def narrate(event: e.Event, situation: Situation, answered: e.Offered | None = None) -> LogEntry | None:
+    """`situation` is as things stood just after the event. Events that others imply are passed over.
+
+    `answered` is the offer that was open before it.
+    """
     if text := _table_news(event, situation):
-        return message("turn" if isinstance(event, e.TurnBegan) else "event", text)
+        weight = Weight.HEADLINE if isinstance(event, e.VeniceCameUp) else Weight.USUAL
+        return LogEntry("turn" if isinstance(event, e.TurnBegan) else "event", (text,), weight=weight)
     seat = getattr(event, "seat", None)
     if seat is None:
         return None
@@ -116,9 +143,18 @@ def narrate(event: e.Event, situation: Situation) -> LogEntry | None:
     else:
         return None
     mine = situation.scene.seat
-    is_haggling = isinstance(event, e.Offered | e.Declined) and situation.state.active != mine
-    is_routine = mine is not None and (is_haggling or (not is_me and isinstance(event, _ROUTINE)))
-    return LogEntry("event", parts, situation.who(seat, "You"), parts * is_routine, draw)
+    is_mine = mine is not None and mine in _parties(event, answered)
+    is_to_all = isinstance(event, e.Offered) and event.to is None
+    is_haggling = isinstance(event, e.Offered | e.Declined) and not is_to_all
+    is_routine = mine is not None and not is_mine and (is_haggling or isinstance(event, _ROUTINE))
+    weight = Weight.HEADLINE if isinstance(event, e.Sank) else Weight.PERSONAL if is_mine else Weight.USUAL
+    return LogEntry("event", parts, situation.who(seat, "You"), parts if is_routine else (), draw, weight)
+
+
+def _parties(event: e.Event, answered: e.Offered | None) -> list[object]:
+    """The seats that an event touches."""
+    asker = answered.seat if answered and isinstance(event, e.Declined) else None
+    return [asker, *(getattr(event, role, None) for role in ("seat", "to", "partner", "victim", "target"))]
 
 
 def _table_news(event: e.Event, situation: Situation) -> str | None:
@@ -160,7 +196,7 @@ def _trading_deed(event: e.Event, situation: Situation, is_me: bool) -> str | No
         case e.DeckRanShort():
             return "find the deck empty"
         case e.Offered(_, to, gives, wants, ducati, counter):
-            terms = f"{nouns.bundle([good for _, good in gives], ducati)} for {nouns.bundle(wants, -ducati)}"
+            terms = nouns.terms(gives, wants, ducati)
             if counter:
                 return f"counter with {terms}"
             return f"offer {'the table' if to is None else situation.who(to)} {terms}"

@@ -1,0 +1,1 @@
+"""The rule book, and the tables of cards that go with it."""

@@ -1,0 +1,56 @@
+"""From a typed line to what it means, or to advice on why it means nothing."""
+
+from client.console.advice import explain
+from client.console.book.rulebook import is_rule_word
+from client.console.grammar import Grammar, find_verb, read
+from client.console.verbs.verb import Meaning, Moves, Verb
+from client.situation import Situation
+from client.text.markup import clip, typed
+from client.text.words import Misread, NoCommand, keyword
+from engine.actions import Action
+from engine.content.catalogue import Content
+from engine.content.loading import bundled_content
+from engine.game import check
+from engine.refusals import Refusal
+
+MAX_LINE_CHARACTERS = 1000
+
+
+def content_of(situation: Situation) -> Content:
+    return situation.content if situation.has_begun else bundled_content()
+
+
+def is_legal(situation: Situation, action: Action) -> bool:
+    try:
+        check(situation.view, action)
+    except Refusal:
+        return False
+    return True
+
+
+def understand(situation: Situation, line: str, grammar: Grammar) -> tuple[Verb, Meaning]:
+    """Raises `Misread`, with the remedy, unless the line is a command or a legal move."""
+    if len(line) > MAX_LINE_CHARACTERS:
+        raise Misread(f"A line can have at most {MAX_LINE_CHARACTERS} characters.")
+    action = None
+    try:
+        verb, rest = find_verb(situation, line, grammar)
+        meaning = read(situation, verb, rest)
+        if isinstance(meaning, Moves):
+            action = meaning.actions[0]
+            check(situation.view, action)
+    except Refusal as refusal:
+        raise Misread(explain(situation, refusal, action)) from refusal
+    except NoCommand as error:
+        raise Misread(f"{error} {_other_use(situation, line)}") from error
+    return verb, meaning
+
+
+def _other_use(situation: Situation, line: str) -> str:
+    """What a line that is no command was most likely meant as."""
+    if is_rule_word(content_of(situation), line):
+        return f"{typed(f'help {keyword(line)}')} explains it."
+    match = situation.match
+    if situation.scene.seat is not None and (match is None or match.is_networked):
+        return f"To tell the table, {typed(f'say {clip(line, 40)}')}. {typed('help')} lists the commands."
+    return f"{typed('help')} lists the commands."

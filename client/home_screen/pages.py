@@ -1,0 +1,177 @@
+"""The pages of the home screen, as data. Every entry leads to another page, or to a command line."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from msgspec import Struct, field
+
+from client.bot_names import BOT_LEVELS
+from client.console.book.rulebook import HelpPage, topic_page, topics
+from client.storage.saved_match import SavedMatch
+from client.text import nouns
+from client.text.markup import even
+from client.tutorial.chapters import CHAPTERS
+from engine.content.loading import bundled_content
+from engine.rule_sets import RULE_SETS
+from protocol.text import inert
+
+MOST_MATCHES = 200
+_LEVELS = {
+    "random": "plays at random",
+    "steady": "a sound opponent",
+    "expert": "thinks ahead, and is hard to beat",
+}
+
+
+class Entry(Struct, frozen=True):
+    label: str
+    note: str = ""
+    page: str = ""
+    command: tuple[str, ...] = ()
+    """With neither a page nor a command, it leaves."""
+
+
+class Setting(Struct, frozen=True):
+    key: str
+    label: str
+    options: dict[str, str]
+    """Each with a note, which is shown while it is chosen."""
+
+
+class Page(Struct, frozen=True):
+    title: str
+    entries: tuple[Entry, ...] = ()
+    settings: tuple[Setting, ...] = ()
+    text: HelpPage | None = None
+    asks: str = ""
+    """What the line is for, if the page has one to type on."""
+    back: str = "home"
+
+
+class Visit(Struct):
+    """What the home screen knows, and keeps from one game to the next."""
+
+    name: str = ""
+    matches: list[tuple[datetime, SavedMatch]] = field(default_factory=list)
+    trouble: str = ""
+    """Why the last command stopped."""
+    chosen: dict[str, str] = field(
+        default_factory=lambda: {"rules": "voyage", "seats": "3", "level": "steady", "friends": "near"}
+    )
+
+
+_RULES = Setting("rules", "Rules", {rules.name: rules.summary for rules in RULE_SETS.values()})
+_SEATS = Setting("seats", "Players", dict.fromkeys("2345", "counting you"))
+_LEVEL = Setting("level", "Bots", {level: _LEVELS[level] for level in BOT_LEVELS})
+_FRIENDS = Setting(
+    "friends",
+    "Friends",
+    {
+        "near": "on this Wi-Fi or wired network",
+        "far": "by a short code, through other people's public servers",
+    },
+)
+
+
+def _describe(saved: SavedMatch) -> str:
+    return f"{saved.rules}: {even(inert(nouns.listed(saved.names)))}"
+
+
+def _home(visit: Visit) -> Page:
+    waiting = [saved for _, saved in visit.matches if saved.progress == "unfinished"]
+    learn = Entry("Learn", "five short chapters, about two minutes each", "learn")
+    play = Entry("Play", "you against bots", "play")
+    return Page(
+        f"Welcome aboard, {even(visit.name)}.",
+        (
+            *(Entry("Continue", _describe(saved), command=("resume", saved.file)) for saved in waiting[:1]),
+            *((play, learn) if visit.matches else (learn, play)),
+            Entry("Host", "open a table for friends, near or far", "host"),
+            Entry("Join", "sit down at a friend's table", "join"),
+            Entry("Your matches", "go on with one, or watch it again", "matches"),
+            Entry("The rules", "and every card", "rules"),
+            Entry("Quit"),
+        ),
+        back="",
+    )
+
+
+def _learn(visit: Visit) -> Page:
+    chapters = (
+        Entry(f"{number}. {chapter.title}", command=("learn", chapter.name))
+        for number, chapter in enumerate(CHAPTERS, 1)
+    )
+    return Page(
+        "Learn",
+        (*chapters, Entry("A whole voyage", "against one bot, with tips", command=("learn", "voyage"))),
+    )
+
+
+def _table(visit: Visit) -> tuple[str, ...]:
+    return "--rules", visit.chosen["rules"], "--players", visit.chosen["seats"]
+
+
+def _play(visit: Visit) -> Page:
+    start = Entry("Set sail", command=("play", *_table(visit), "--bots", visit.chosen["level"]))
+    return Page("Play against bots", (start,), (_RULES, _SEATS, _LEVEL))
+
+
+def _host(visit: Visit) -> Page:
+    reach = ("--internet",) if visit.chosen["friends"] == "far" else ()
+    start = Entry(
+        "Open the table", "bots can fill free seats there", command=("host", *_table(visit), *reach)
+    )
+    return Page("Host a table", (start,), (_RULES, _SEATS, _FRIENDS))
+
+
+def _join(visit: Visit) -> Page:
+    look = Entry("Look on this network", "if the host is on your Wi-Fi, no code is needed", command=("join",))
+    return Page(
+        "Join a table", (look,), asks="Type or paste the host's code, and press Enter. Tab completes a word."
+    )
+
+
+def _matches(visit: Visit) -> Page:
+    entries = []
+    for played, saved in visit.matches[:MOST_MATCHES]:
+        verb = "resume" if saved.progress == "unfinished" else "replay"
+        note = f"{played:%d %b %H:%M}, {even(inert(saved.outcome))}, {_describe(saved)}"
+        entries.append(Entry(verb.capitalize(), note, command=(verb, saved.file)))
+    return Page("Your matches" if entries else "You have no saved matches yet.", tuple(entries))
+
+
+def _rules(visit: Visit) -> Page:
+    return Page(
+        "The rules", tuple(Entry(topic.capitalize(), page=topic) for topic in topics(bundled_content()))
+    )
+
+
+def _name(visit: Visit) -> Page:
+    return Page("Ahoy!", asks="What is your name, captain? Type it, and press Enter.", back="")
+
+
+_PAGES: dict[str, Callable[[Visit], Page]] = {
+    "name": _name,
+    "home": _home,
+    "learn": _learn,
+    "play": _play,
+    "host": _host,
+    "join": _join,
+    "matches": _matches,
+    "rules": _rules,
+}
+
+
+def page_named(name: str, visit: Visit) -> Page:
+    """Any other name is a topic of the rules."""
+    if name in _PAGES:
+        return _PAGES[name](visit)
+    return Page("", text=topic_page(bundled_content(), name), back="rules")
+
+
+def join_command(typed: str) -> tuple[str, ...]:
+    """A friend's whole message may be pasted, and the code is what follows the command in it."""
+    code, *mailboxes = (
+        part.strip(' "') for part in typed.rpartition("saltledger join ")[2].split("--mailbox")
+    )
+    return ("join", *(f"--mailbox={url}" for url in mailboxes), "--", code) if code else ("join",)
