@@ -6,30 +6,34 @@ player, and what to send to the game. A console draws nothing and waits for noth
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import pairwise
 from typing import ClassVar, Literal
 
-from msgspec import Struct, field
 from msgspec.structs import replace
 
 from client.console import questions
 from client.console.advice import explain
-from client.console.book.rulebook import HelpPage, commands_page, look_up, topics
+from client.console.book.rulebook import HelpPage, commands_page, look_up
 from client.console.buttons import Button, buttons, guidance
-from client.console.grammar import GRAMMAR, Grammar, find_verb, is_open, next_words, verbs, wording
+from client.console.grammar import GRAMMAR, Grammar, is_open, verbs, wording
 from client.console.news.chronicle import Chronicle
 from client.console.news.follow_ups import Unasked, vote_news
-from client.console.news.narration import LogEntry, append_merged, message, opening
-from client.console.news.sights import Sight
+from client.console.news.narration import LogEntry, message, opening
 from client.console.previews import Marks, Preview, nightfall, preview
+from client.console.reply import Reply
+from client.console.sending.outbox import Outbox
+from client.console.sending.type_ahead import TypeAhead
 from client.console.sharing import invite_entry, shared_page
-from client.console.type_ahead import TypeAhead
-from client.console.understanding import MAX_LINE_CHARACTERS, content_of, is_legal, understand
+from client.console.understanding import (
+    cards_named,
+    completions,
+    content_of,
+    understand,
+    verb_of,
+)
 from client.console.verbs.offers import cannot_accept
 from client.console.verbs.table import panels
 from client.console.verbs.verb import Help, Meaning, Moves, Options, Panel, Seek, Share, Show, Verb
 from client.frontend import (
-    Act,
     Command,
     Happened,
     Hinted,
@@ -44,38 +48,13 @@ from client.frontend import (
 )
 from client.situation import Labels, Situation, relabelled
 from client.text.markup import bold, dim, even, mark, typed
-from client.text.words import Misread, Unfinished, matches, plain_line, split
-from engine.actions import Action, Decline
-from engine.events import Event, Traded, TurnEnded, Undone
+from client.text.words import Misread, Unfinished, plain_line, split
+from engine.actions import Action
+from engine.events import Event, TurnEnded
 from engine.game import awaited_seat
 from engine.view import View
 
 NO_SCENE = MatchScene((), None, None, activity="nothing")
-
-
-class Reply(Struct):
-    commands: list[Command] = field(default_factory=list)
-    messages: list[LogEntry] = field(default_factory=list)
-    page: HelpPage | None = None
-    page_title: str = "Help"
-    show: Show | None = None
-    quit: bool = False
-    clipboard: str = ""
-    sights: list[Sight] = field(default_factory=list)
-
-    def extend(self, later: "Reply") -> None:
-        self.commands += later.commands
-        self.sights += later.sights
-        for told in later.messages:
-            append_merged(self.messages, told)
-        if later.page:
-            self.page, self.page_title = later.page, later.page_title
-        self.show, self.quit = later.show or self.show, later.quit or self.quit
-        self.clipboard = later.clipboard or self.clipboard
-
-    @property
-    def is_refusal(self) -> bool:
-        return any(told.tone == "refusal" for told in self.messages)
 
 
 def _refusal(text: str) -> Reply:
@@ -112,10 +91,7 @@ class Console:
         self._unasked = Unasked()
         self._was_refused = False
         self._labels: Labels = {}
-        self._queued: list[Action] = []
-        self._sent: Command | None = None
-        self._declining_turn: int | None = None
-        self._has_undone = False
+        self._outbox = Outbox()
         self.is_confirming = False
 
     @property
@@ -126,7 +102,7 @@ class Console:
     @property
     def is_settled(self) -> bool:
         """Whether every command sent has had its answer."""
-        return self._sent is None
+        return self._outbox.sent is None
 
     @property
     def default_line(self) -> str:
@@ -162,20 +138,17 @@ class Console:
         if isinstance(scene, LobbyScene) and _has_new_code(before, scene):
             reply.clipboard = scene.line_to_send
         reply.messages += vote_news(before, now) + self._interruption(news)
-        self._note_answer(before, news)
+        self._outbox.hear(before, now, news)
         self.chronicle.record(reply.messages)
         if self.is_settled and (action := self._unasked_move()):
-            reply.commands.append(self._act(action))
+            reply.commands.append(self._outbox.act(now, action))
         while self.ahead.waiting and self._is_ready_for_more():
             reply.extend(self._enter_now(self.ahead.waiting.popleft()))
         return reply
 
     def _witness(self, event: Event, glimpse: Situation) -> Reply:
-        self._has_undone = isinstance(event, Undone)
         if isinstance(event, TurnEnded) and event.seat == glimpse.scene.seat:
             self._labels = {}
-        if isinstance(event, Traded):
-            self._queued.clear()
         told, sights = self.chronicle.hear(event, glimpse)
         follow_up = self._unasked.hear(event, glimpse)
         return Reply(messages=[*told, *filter(None, [follow_up])], sights=sights)
@@ -201,7 +174,6 @@ class Console:
             case Notice(text, is_warning):
                 return message("warning" if is_warning else "notice", even(text))
             case Refused(refusal, action):
-                self._queued.clear()
                 return message("refusal", explain(self.situation, refusal, action))
             case Hinted(action, reason, view) if (
                 self.situation.question and view.state == self.situation.state
@@ -212,38 +184,8 @@ class Console:
                 return invite_entry(item, is_routine=isinstance(scene, LobbyScene) or scene.seat is None)
         return None
 
-    def _note_answer(self, before: Situation, news: Sequence[News]) -> None:
-        now = self.situation
-        has_moved = (now.match and now.match.position) != (before.match and before.match.position)
-        is_answered = any(isinstance(item, Refused) for item in news) or now.has_ended
-        if self._sent == "resign":
-            is_answered |= not now.is_playing
-        elif isinstance(self._sent, Act) or self._sent == "undo":
-            is_answered |= has_moved or any(isinstance(item, Notice) and item.is_warning for item in news)
-        else:
-            is_answered |= has_moved or any(isinstance(item, Hinted | Notice) for item in news)
-        if is_answered:
-            self._sent = None
-
     def _unasked_move(self) -> Action | None:
-        """The rest of a line, a standing refusal, or a step that public facts force."""
-        situation = self.situation
-        if situation.question is None:
-            return None
-        if self._queued and is_legal(situation, self._queued[0]):
-            return self._queued.pop(0)
-        self._queued.clear()
-        if situation.question == "answer" and self._declining_turn == situation.state.turn:
-            return Decline()
-        # A step that the hand forces is never taken unasked: the speed would give the hand away.
-        if situation.question in ("sail", "stow") and len(situation.menu) == 1 and not self._has_undone:
-            return situation.menu[0]
-        return None
-
-    def _act(self, action: Action) -> Act:
-        assert self.situation.match
-        self._sent = Act(action, self.situation.match.position)
-        return self._sent
+        return self._outbox.unasked_move(self.situation)
 
     def can_take(self, line: str) -> bool:
         """For lines from a pipe: whether this one's time has come."""
@@ -284,7 +226,7 @@ class Console:
     def _answer(self, line: str) -> Reply:
         asked_to_resign, self.is_confirming = self.is_confirming, False
         if asked_to_resign and split(line) in (["yes"], ["y"], ["resign"]):
-            self._sent = "resign"
+            self._outbox.sent = "resign"
             return Reply(["resign"])
         if asked_to_resign:
             return Reply(messages=[message("notice", "You play on.")])
@@ -303,13 +245,11 @@ class Console:
         except Misread as error:
             return _refusal(str(error))
         if isinstance(meaning, Moves):
-            first, *self._queued = meaning.actions
-            if meaning.declines_rest:
-                self._declining_turn = self.situation.state.turn
             if self.situation.state.active == self.situation.view.seat:
                 self.chronicle.catch_up(self.situation.state)
             return Reply(
-                [self._act(first)], self._noted([message("event", meaning.note)] if meaning.note else [])
+                [self._outbox.begin(self.situation, meaning)],
+                self._noted([message("event", meaning.note)] if meaning.note else []),
             )
         if meaning != "undo" and not is_open(self.situation, verb):
             return _refusal(f"{typed(verb.name)} is of no use now. {self.headline()}")
@@ -331,7 +271,7 @@ class Console:
         if meaning == "undo" and not self.situation.is_playing:
             return _refusal("You have no move to take back.")
         if meaning in ("undo", "hint", "claim", "start"):
-            self._sent = meaning
+            self._outbox.sent = meaning
         return Reply([meaning])
 
     def _understand(self, line: str) -> tuple[Verb, Meaning]:
@@ -391,11 +331,7 @@ class Console:
         return ""
 
     def verb_of(self, line: str) -> Verb | None:
-        line = plain_line(line[:MAX_LINE_CHARACTERS]).strip()
-        try:
-            return find_verb(self.situation, line, self.grammar)[0] if line else None
-        except Misread:
-            return None
+        return verb_of(self.situation, line, self.grammar)
 
     def preview(self, line: str) -> Preview:
         """What Enter would do."""
@@ -407,26 +343,12 @@ class Console:
         except Misread as error:
             is_unfinished = isinstance(error, Unfinished)
             text = mark("" if is_unfinished else "danger", error)
-            return Preview((text,), self._picked_cards(line), is_complaint=True, is_unfinished=is_unfinished)
+            marks = Marks(labels=cards_named(self.situation, line, self.grammar))
+            return Preview((text,), marks, is_complaint=True, is_unfinished=is_unfinished)
         if isinstance(meaning, Moves):
             shown = preview(self.situation, meaning.actions)
             return replace(shown, lines=(meaning.note, *shown.lines)) if meaning.note else shown
         return Preview((dim(verb.summary),))
 
-    def _picked_cards(self, line: str) -> Marks:
-        """Those that an unfinished line has named so far."""
-        verb, words = self.verb_of(line), split(line)
-        if not verb or verb.name not in ("play", "discard", "offer", "counter"):
-            return Marks()
-        is_trade = verb.name in ("offer", "counter")
-        named = [word for before, word in pairwise(["", *words]) if before == "card" or not is_trade]
-        return Marks(labels=tuple(label for label in self.situation.labels.values() if str(label) in named))
-
     def completions(self, line: str) -> tuple[str, Options]:
-        """The unfinished word at the end of the line, and the words that it could become."""
-        said, _, start = plain_line(line[:MAX_LINE_CHARACTERS]).rpartition(" ")
-        options = next_words(self.situation, said, self.grammar)
-        if (verb := self.verb_of(said)) and verb.name == "help" and len(said.split()) == 1:
-            options = dict.fromkeys(topics(content_of(self.situation)), "")
-        fitting = matches("".join(split(start)), options) if start else options
-        return start, {word: options[word] for word in fitting}
+        return completions(self.situation, line, self.grammar)

@@ -6,10 +6,11 @@ from typing import ClassVar, Literal
 
 from client.console import questions
 from client.console.buttons import Button
-from client.console.console import Console, Reply
+from client.console.console import Console
 from client.console.grammar import Grammar
 from client.console.news.narration import LogEntry, append_merged
 from client.console.news.sights import Passage, Sight
+from client.console.reply import Reply
 from client.console.verbs.table import HELP, LOOKING_VERBS, QUIT
 from client.console.verbs.verb import Seek, Share, Show, Verb
 from client.frontend import Command, Happened, MatchScene, Person

@@ -1,12 +1,14 @@
 """From a typed line to what it means, or to advice on why it means nothing."""
 
+from itertools import pairwise
+
 from client.console.advice import explain
-from client.console.book.rulebook import is_rule_word
-from client.console.grammar import Grammar, find_verb, read
-from client.console.verbs.verb import Meaning, Moves, Verb
+from client.console.book.rulebook import is_rule_word, topics
+from client.console.grammar import Grammar, find_verb, next_words, read
+from client.console.verbs.verb import Meaning, Moves, Options, Verb
 from client.situation import Situation
 from client.text.markup import clip, typed
-from client.text.words import Misread, NoCommand, keyword
+from client.text.words import Misread, NoCommand, keyword, matches, plain_line, split
 from engine.actions import Action
 from engine.content.catalogue import Content
 from engine.content.loading import bundled_content
@@ -54,3 +56,31 @@ def _other_use(situation: Situation, line: str) -> str:
     if situation.scene.seat is not None and (match is None or match.is_networked):
         return f"To tell the table, {typed(f'say {clip(line, 40)}')}. {typed('help')} lists the commands."
     return f"{typed('help')} lists the commands."
+
+
+def verb_of(situation: Situation, line: str, grammar: Grammar) -> Verb | None:
+    line = plain_line(line[:MAX_LINE_CHARACTERS]).strip()
+    try:
+        return find_verb(situation, line, grammar)[0] if line else None
+    except Misread:
+        return None
+
+
+def cards_named(situation: Situation, line: str, grammar: Grammar) -> tuple[int, ...]:
+    """The labels that an unfinished line has so far."""
+    verb = verb_of(situation, line, grammar)
+    if not verb or verb.name not in ("play", "discard", "offer", "counter"):
+        return ()
+    is_trade = verb.name in ("offer", "counter")
+    named = [word for before, word in pairwise(["", *split(line)]) if before == "card" or not is_trade]
+    return tuple(label for label in situation.labels.values() if str(label) in named)
+
+
+def completions(situation: Situation, line: str, grammar: Grammar) -> tuple[str, Options]:
+    """The unfinished word at the end of the line, and the words that it could become."""
+    said, _, start = plain_line(line[:MAX_LINE_CHARACTERS]).rpartition(" ")
+    options = next_words(situation, said, grammar)
+    if (verb := verb_of(situation, said, grammar)) and verb.name == "help" and len(said.split()) == 1:
+        options = dict.fromkeys(topics(content_of(situation)), "")
+    fitting = matches("".join(split(start)), options) if start else options
+    return start, {word: options[word] for word in fitting}

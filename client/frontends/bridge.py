@@ -19,7 +19,8 @@ from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.output import Output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from client.console.console import Console, Reply
+from client.console.console import Console
+from client.console.reply import Reply
 from client.console.sharing import clipboard_sequence
 from client.frontend import Command, News, Scene
 from client.panels.theme import STYLE, colour_depth, fragments, in_ascii

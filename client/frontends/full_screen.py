@@ -12,9 +12,10 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from client.console.console import Console, Reply
+from client.console.console import Console
 from client.console.previews import Marks
 from client.console.questions import CLOCK_SECONDS, is_clock_shown
+from client.console.reply import Reply
 from client.console.verbs.verb import Panel, Show
 from client.frontend import Command, News, Notice, Scene
 from client.frontends.bridge import Bridge, ConsoleCompleter, Printer, copy_to_clipboard, rings_for

@@ -4,10 +4,11 @@ import asyncio
 from collections import deque
 from collections.abc import Sequence
 
-from client.console.console import Console, Reply
+from client.console.console import Console
 from client.console.news.narration import LogEntry, append_merged, message
 from client.console.previews import Marks
 from client.console.questions import deck_text
+from client.console.reply import Reply
 from client.console.verbs.verb import Show
 from client.frontend import News, Scene
 from client.frontends.bridge import Printer, Send, rings_for

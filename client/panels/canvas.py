@@ -1,6 +1,8 @@
 """A grid of cells to draw on."""
 
+from functools import lru_cache
 from itertools import groupby
+from operator import itemgetter
 
 from client.text.markup import Span, graphemes, mark, spans
 
@@ -46,9 +48,11 @@ class Canvas:
         return 0 <= y < len(self._cells) and 0 <= x < len(self._cells[y])
 
     def lines(self) -> list[str]:
-        return [
-            "".join(
-                mark(style, "".join(text for _, text in run)) for style, run in groupby(row, lambda c: c[0])
-            )
-            for row in self._cells
-        ]
+        return [_line(tuple(row)) for row in self._cells]
+
+
+@lru_cache(maxsize=512)
+def _line(row: tuple[Span, ...]) -> str:
+    return "".join(
+        mark(style, "".join(text for _, text in run)) for style, run in groupby(row, itemgetter(0))
+    )

@@ -15,6 +15,8 @@ Span = tuple[str, str]
 
 _MARK = re.compile("\x02([^\x1f]*)\x1f|\x03")
 _COMMAND = re.compile("\x02command\x1f([^\x03]*)\x03")
+# ASCII and what we draw with, each of which fills one cell.
+_NARROW = re.compile("[\x00-\x7f\u2500-\u25e5·×…≈☠⚑✓›]*")
 # Terminals disagree on the width of an emoji with a selector, a skin tone or a joiner, but not without.
 _EMOJI_TRIMMINGS = re.compile(
     "[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]|\u200d(?=[\u2190-\u2bff\U0001f000-\U0001faff])"
@@ -74,7 +76,7 @@ def quoted(marked: str) -> str:
 @lru_cache(maxsize=8192)
 def graphemes(text: str) -> tuple[tuple[str, int], ...]:
     """What a reader takes for single characters, each with the cells that it fills."""
-    if text.isascii():
+    if _NARROW.fullmatch(text):
         return tuple((character, 1) for character in text)
     return tuple((each, max(0, wcswidth(each))) for each in iter_graphemes(text))
 
@@ -82,7 +84,7 @@ def graphemes(text: str) -> tuple[tuple[str, int], ...]:
 @lru_cache(maxsize=8192)
 def width(marked: str) -> int:
     text = bare(marked)
-    return len(text) if text.isascii() else sum(size for _, size in graphemes(text))
+    return len(text) if _NARROW.fullmatch(text) else sum(size for _, size in graphemes(text))
 
 
 def _cut(marked: str, cells: int) -> tuple[str, str]:

@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from client.console.advice import next_step
 from client.console.buttons import or_try
-from client.console.console import Console, Reply
+from client.console.console import Console
+from client.console.reply import Reply
 from client.frontend import Act
 from client.situation import Situation
 from client.text.markup import bold, typed

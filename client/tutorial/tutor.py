@@ -3,9 +3,10 @@
 from typing import ClassVar, Literal
 
 from client.console.buttons import Button
-from client.console.console import Console, Reply
+from client.console.console import Console
 from client.console.grammar import GRAMMAR, Grammar
 from client.console.news.chronicle import Chronicle
+from client.console.reply import Reply
 from client.console.understanding import understand
 from client.console.verbs.table import HELP, LOOKING_VERBS
 from client.console.verbs.verb import Meaning, Moves, Panel, Seek, Share, Show, Verb

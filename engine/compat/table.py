@@ -148,7 +148,10 @@ NAMES = {
     "client.commands.shared.address_options": {"ReachOptions": "AddressOptions"},
     "client.commands.shared.options": {"RULE_SET_NAMES": "engine.rule_sets:RULE_SET_NAMES"},
     "client.console.book.rulebook": {"Page": "HelpPage"},
-    "client.console.console": {"MAX_LOG_MESSAGES": "client.console.news.chronicle:MAX_LOG_MESSAGES"},
+    "client.console.console": {
+        "MAX_LOG_MESSAGES": "client.console.news.chronicle:MAX_LOG_MESSAGES",
+        "MAX_LINE_CHARACTERS": "client.console.understanding:MAX_LINE_CHARACTERS",
+    },
     "client.console.news.narration": {"Draw": "Drawn", "Message": "LogEntry"},
     "client.frontend": {"Link": "Connection", "Vote": "CastVote"},
     "client.frontends.full_screen": {

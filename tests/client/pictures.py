@@ -5,9 +5,12 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 from client.console.book.rulebook import chapters
-from client.console.verbs.cards import sample_play
-from engine.actions import Play
+from client.console.grammar import wording
+from client.console.previews import preview
+from client.console.verbs.sea import destinations
+from client.text.markup import bare
 from engine.content.loading import bundled_content
+from tests.client.pointers import Mouse
 from tests.client.tabletop import Tabletop
 from tests.client.terminal import full_screen
 
@@ -66,24 +69,26 @@ def svg(screen, colours=DARK):
     )
 
 
-def is_worth_showing(situation):
-    goods = {situation.view.card(handle).good for handle in situation.hand.values()}
-    is_varied = len(goods) >= 3 and list(situation.hand) in ([1, 2, 3, 4], [1, 2, 3, 4, 5])
-    return (
-        situation.state.turn > 6 and situation.legal(Play) and is_varied and len(situation.me.board.crew) > 2
-    )
+def course_worth_showing(situation):
+    """To an isle, with a gun brought to bear, for a captain with some crew and cards."""
+    if situation.state.turn < 7 or len(situation.me.board.crew) < 3 or len(situation.hand) < 4:
+        return None
+    for name, way in destinations(situation).items():
+        lines = bare(" ".join(preview(situation, (way,)).lines))
+        if len(way.path) > 1 and "explore" in lines and "Guns would bear" in lines:
+            return name
+    return None
 
 
 def screen_picture():
     for seed in count(1):
         table = Tabletop(seed=seed, level="steady")
-        if not table.play_until(
-            lambda situation: situation.has_ended or is_worth_showing(situation)
-        ).state.over:
+        while not table.state.over and not (place := course_worth_showing(table.situation)):
+            table.type(wording(table.situation, table.bots[0].choose(table.view)))
+        if not table.state.over:
             break
-    table.console.chronicle.seen = 0
-    with full_screen(table) as terminal:
-        terminal.press(sample_play(table.situation))
+    with full_screen(table, 140, 40) as terminal:
+        Mouse(terminal).pick("place", place)
         return svg(terminal.picture())
 
 

@@ -34,6 +34,7 @@ _ROUTINE = (
 class Weight(IntEnum):
     """When there is no room for all the news, the lightest goes first."""
 
+    SLIGHT = -1
     USUAL = 0
     PERSONAL = 1
     HEADLINE = 2
@@ -125,7 +126,9 @@ def narrate(event: e.Event, situation: Situation, answered: e.Offered | None = N
     `answered` is the offer that was open before it.
     """
     if text := _table_news(event, situation):
-        weight = Weight.HEADLINE if isinstance(event, e.VeniceCameUp) else Weight.USUAL
+        weight = {e.VeniceCameUp: Weight.HEADLINE, e.CorsairMoved: Weight.SLIGHT}.get(
+            type(event), Weight.USUAL
+        )
         return LogEntry("turn" if isinstance(event, e.TurnBegan) else "event", (text,), weight=weight)
     seat = getattr(event, "seat", None)
     if seat is None:

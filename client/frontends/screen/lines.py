@@ -8,8 +8,8 @@ from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.layout.screen import Char, Screen, WritePosition
 from prompt_toolkit.mouse_events import MouseEvent
 
-from client.panels.theme import fragments
-from client.text.markup import clip, graphemes
+from client.panels.theme import classes, in_ascii
+from client.text.markup import clip, graphemes, spans
 
 
 class Lines(Container):
@@ -59,11 +59,15 @@ class Lines(Container):
 
 @lru_cache(maxsize=1024)
 def _cells(line: str, columns: int, ascii_only: bool) -> list[Char]:
+    return [cell for style, text in spans(clip(line, columns)) for cell in _run(style, text, ascii_only)]
+
+
+@lru_cache(maxsize=8192)
+def _run(style: str, text: str, ascii_only: bool) -> list[Char]:
     cells: list[Char] = []
-    for style, text, *_ in fragments(clip(line, columns), ascii_only):
-        for grapheme, size in graphemes(text):
-            # The cells that a wide one covers are empty.
-            cells += [_cell(grapheme, style, size), *[_cell("", "", 0)] * (size - 1)][:size]
+    for grapheme, size in graphemes(in_ascii(text) if ascii_only else text):
+        # The cells that a wide one covers are empty.
+        cells += [_cell(grapheme, classes(style), size), *[_cell("", "", 0)] * (size - 1)][:size]
     return cells
 
 
