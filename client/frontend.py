@@ -99,6 +99,9 @@ class MatchScene(Struct, frozen=True):
     ballots: tuple[BallotInfo, ...] = ()
     is_networked: bool = False
     ending: Ending | None = None
+    advice: str = ""
+    """Why the match does not go on and what to do, if it is more than a wait for someone's move."""
+    is_resigning: bool = False
 
 
 Scene = LobbyScene | MatchScene

@@ -12,8 +12,10 @@ def command(as_json: bool) -> None:
     from client.storage.data_folder import DataFolder
     from protocol.text import inert
 
-    listed = DataFolder().saved_matches()
-    if not listed and not as_json:
+    listed, troubles = DataFolder().saved_matches(), DataFolder().seats()[1]
+    for trouble in troubles:
+        click.echo(f"Warning: {trouble}", err=True)
+    if not listed and not troubles and not as_json:
         click.echo("You have no saved matches. `saltledger play` starts one.")
     for played, saved in listed:
         if as_json:

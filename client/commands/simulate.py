@@ -7,10 +7,10 @@ import click
 from client.bot_names import BOT_LEVELS, EXTERNAL_BOT
 from client.commands.shared import options
 from client.errors import BadInput
+from client.system.workers import MAX_WORKERS
 
 USUAL_TABLE = 4
 MAX_GAMES = 10_000_000
-MAX_JOBS = 61
 """The most that a process pool takes on Windows."""
 
 
@@ -54,7 +54,7 @@ def _seating(levels: tuple[str, ...], players: int | None) -> tuple[str, ...]:
 )
 @click.option(
     "--jobs",
-    type=click.IntRange(1, MAX_JOBS),
+    type=click.IntRange(1, MAX_WORKERS),
     default=1,
     show_default=True,
     help="Processes to play on. The results are the same for any number.",

@@ -61,22 +61,22 @@ def _admitting(situation: Situation) -> Iterable[Button]:
     ]
 
 
-# In the order in which they stand. What ends a step comes last.
+# In the order in which they stand. Those that come and go are last, so that the rest stay put.
 _BY_VERB: dict[str, _Buttons] = {
-    "ask": _one("Ask the others", "ask"),
     "offer": _one("Offer a trade", "offer"),
     "buy": _buying,
     "accept": _one("Accept", "accept"),
     "counter": _one("Counter", "counter"),
     "decline": _declining,
+    "ask": _one("Ask the others", "ask"),
+    "stay": lambda situation: [Button(f"Stay at {situation.me.place}", "stay")],
+    "stow": _one("End turn", "done"),
+    "move": _moving,
     "fire": _firing,
     "explore": lambda situation: [Button("Explore", "explore")] if explorations(situation) else [],
     "study": _one("Study", "study"),
     "sell": _one("Sell", "sell"),
     "rest": _one("Rest", "rest"),
-    "move": _moving,
-    "stay": lambda situation: [Button(f"Stay at {situation.me.place}", "stay")],
-    "stow": _one("End turn", "done"),
     "back": _one("Take my seat back", "back"),
     "admit": _admitting,
     "start": _one("Start", "start"),
@@ -122,16 +122,19 @@ def guidance(situation: Situation) -> str:
             return f"Pick a lit place ({' or '.join(lights)}){or_try(situation)}"
         case "compass":
             return f"Pick a {mark('lit', ' lit ')} harbor{or_try(situation)}"
-        case "stow" if situation.state.rules.has_ship_board and situation.state.in_port:
-            has_errands = visitors(situation.state)
-            return "Pick an errand from the Port's list, or end your turn." if has_errands else ""
-        case "stow" if len(situation.played) > 1 and not situation.state.rules.has_ship_board:
+        case "stow" if (
+            situation.state.rules.has_ship_board and situation.state.in_port and visitors(situation.state)
+        ):
+            return "Pick an errand from the Port's list, or end your turn."
+        case "stow" if len(situation.played) > 1 and (
+            situation.state.in_port or not situation.state.rules.has_ship_board
+        ):
             return "Pick the card to go on top, or end your turn with the best order."
     return ""
 
 
 def or_try(situation: Situation) -> str:
-    return f", or try {typed(next_step(situation))}."
+    return f", or click {typed(next_step(situation))}."
 
 
 def _or_pass(situation: Situation) -> str:

@@ -148,9 +148,7 @@ def _landfall(situation: Situation, place: str) -> list[str]:
     state, content = situation.state, situation.content
     lines = []
     if marker := state.marker_at(place):
-        lines.append(
-            f"Take {mark('marker', content.markers[marker].name)}: {nouns.marker_text(content, marker)}."
-        )
+        lines.append(f"Take {nouns.marker_name(content, marker)}: {nouns.marker_text(content, marker)}.")
     elif situation.me.active_marker and not state.chart.places[place].at_sea:
         lines.append(f"No marker lies there, so {content.markers[situation.me.active_marker].name} lapses.")
     for name, _ in situation.me.board.passengers:
@@ -254,6 +252,8 @@ def _move(situation: Situation, action: a.MoveSailor) -> Preview:
         if action.post in ARTILLERY_NODES and not gun_at(content, board, action.post):
             use = "has no gun"
         bearings = _bearings(situation, situation.state, (action.post,))
+        if action.post in ARTILLERY_NODES and not bearings and situation.question == "stow":
+            bearings = [mark("danger", "! No ship is in its line, so it could not fire this turn.")]
         lines = (f"1 Order: {action.sailor} mans the {place}, which {use}.", *bearings)
         return Preview(lines, Marks(arcs=_arc(situation.state, action.post)))
     space = spaces_aboard(situation).get(action.post)
@@ -304,7 +304,9 @@ def _errand(situation: Situation, action: a.PortAction) -> str:
                 else ""
             )
             price = nouns.ducati(haggled(state, member, content.upgrades[name].price))
-            where = nouns.GUN_SLOT_NAMES.get(slot, f"slot {slot}")
+            where = (
+                f"the {nouns.GUN_SLOT_NAMES[slot]} side" if slot in nouns.GUN_SLOT_NAMES else f"slot {slot}"
+            )
             return f"pays {price} for {name} at {where}{old}: {nouns.upgrade_text(content.upgrades[name])}."
         case a.Hire(_, name):
             price = nouns.ducati(haggled(state, member, content.recruits[name].price))

@@ -62,7 +62,7 @@ def verdict(situation: Situation) -> str:
         return "Nobody is left to win."
     names = nouns.listed([situation.who(seat, "You" if seat == best[0] else "you") for seat in best])
     verb = "share the win" if len(best) > 1 else "win" if best == [situation.scene.seat] else "wins"
-    return f"{names} {verb} with {nouns.ducati(scores(situation.state)[best[0]])}."
+    return f"{names} {verb} with {nouns.ducati(scores(situation.state)[best[0]])} in all."
 
 
 def _question(situation: Situation) -> str:
@@ -111,6 +111,9 @@ def waiting_line(situation: Situation) -> str:
     match = situation.match
     if match is None or match.ending:
         return ""
+    is_anyone_offline = any(match.people[seat].link == "offline" for seat in match.waiting_for)
+    if match.advice and not is_anyone_offline:
+        return even(match.advice)
     # A yes holds its voter back, so an open ballot is the reason for the wait even if the accused is back.
     voting = " ".join(_ballot_text(situation, ballot) for ballot in match.ballots)
     for seat in match.waiting_for:

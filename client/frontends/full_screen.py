@@ -155,9 +155,8 @@ class Screen(PointingWindow):
         self.application.invalidate()
 
     def pick(self, thing: Thing | None) -> None:
-        was_covered = self._focus.moment.shown is not None
         self._motion.skip()
-        if thing is None or was_covered:
+        if thing is None:
             return
         if thing.kind == "tab":
             self._look_at(thing.name)
@@ -182,6 +181,13 @@ class Screen(PointingWindow):
             elif thing.kind != "word" and console.panels:
                 focus.held = current_panel(console, focus, console.preview(focus.line).marks)
             self._write(line, thing)
+            # The arrows go on to the words that would finish the line. Cards and trades are picked in place.
+            if (
+                not is_whole
+                and thing.kind not in ("card", "give", "want", "less", "partner")
+                and console.completions(f"{line} ")[1]
+            ):
+                self.point_afresh()
 
     def _confirm(self, *, is_in_burst: bool = False) -> None:
         line, is_typed = self.buffer.text, self._focus.picked is None

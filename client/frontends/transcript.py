@@ -157,7 +157,14 @@ class Transcript:
         elif match:
             # Of waits, only the unusual are worth a line.
             absent = [seat for seat in match.waiting_for if match.people[seat].link == "offline"]
-            prompt = (absent, match.ballots, match.away, match.activity == "shuffling", console.is_confirming)
+            prompt = (
+                absent,
+                match.ballots,
+                match.away,
+                match.advice,
+                match.activity == "shuffling",
+                console.is_confirming,
+            )
             if not any(prompt):
                 self._last_prompt = prompt
         if prompt == self._last_prompt:

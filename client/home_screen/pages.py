@@ -53,6 +53,7 @@ class Visit(Struct):
 
     name: str = ""
     matches: list[tuple[datetime, SavedMatch]] = field(default_factory=list)
+    unfinished: list[SavedMatch] = field(default_factory=list)
     trouble: str = ""
     """Why the last command stopped."""
     chosen: dict[str, str] = field(
@@ -74,18 +75,20 @@ _FRIENDS = Setting(
 
 
 def _describe(saved: SavedMatch) -> str:
-    return f"{saved.rules}: {even(inert(nouns.listed(saved.names)))}"
+    return (
+        even(inert(f"{saved.rules}: {nouns.listed(saved.names)}"))
+        if saved.names
+        else "a match that was starting"
+    )
 
 
 def _home(visit: Visit) -> Page:
-    waiting = [saved for _, saved in visit.matches if saved.progress == "unfinished"]
-    learn = Entry("Learn", "five short chapters, about two minutes each", "learn")
-    play = Entry("Play", "you against bots", "play")
     return Page(
         f"Welcome aboard, {even(visit.name)}.",
         (
-            *(Entry("Continue", _describe(saved), command=("resume", saved.file)) for saved in waiting[:1]),
-            *((play, learn) if visit.matches else (learn, play)),
+            *(Entry("Continue", _describe(saved), command=("resume",)) for saved in visit.unfinished[:1]),
+            Entry("Learn", "five short chapters, then a voyage with tips", "learn"),
+            Entry("Play", "you against bots", "play"),
             Entry("Host", "open a table for friends, near or far", "host"),
             Entry("Join", "sit down at a friend's table", "join"),
             Entry("Your matches", "go on with one, or watch it again", "matches"),

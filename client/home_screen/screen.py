@@ -73,7 +73,8 @@ class HomeScreen(PointingWindow):
         room = max(0, rows - 2 - len(foot))
         scenery = min(room - len(body) - 1, max(SEASCAPE_ROWS, rows // 3))
         top = [*seascape(columns, scenery), ""] if scenery >= SEASCAPE_ROWS else []
-        body, self._scroll = scrolled(body, self._scroll, cells, room - len(top))
+        rest, self._scroll = scrolled(body[1:], self._scroll, cells, max(0, room - len(top) - 1))
+        body = body[:1] + rest
         margin = " " * ((columns - cells) // 2)
         lines = [*top, *(margin + line for line in body), *[""] * room][:room] + [f" {line}" for line in foot]
         confirm = button("action", "confirm", "Confirm (Enter)", "confirm") if page.asks else ""
@@ -154,7 +155,10 @@ class HomeScreen(PointingWindow):
             self._follow(Entry("", page="home"))
 
     def rank(self, thing: Thing) -> int:
-        return 2 if thing.kind == "choice" else thing == Thing("action", "page down")
+        if thing.kind != "choice":
+            return thing == Thing("action", "page down")
+        is_known = bool(self._visit.matches) and self._page.entries[int(thing.name)].page == "learn"
+        return 2 if is_known else 3
 
     def scroll(self, rows: int) -> None:
         self._scroll += rows

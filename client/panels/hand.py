@@ -114,7 +114,7 @@ def run_tables(situation: Situation, cells: int) -> list[str]:
         scale = content.goods[name].runs
         reached = min(length, len(scale)) if name == good else 0
         steps = [mark("chosen" if size == reached else "dim", score) for size, score in enumerate(scale, 1)]
-        items.append(f"{nouns.good(name)} {dim('/').join(steps)}")
+        items.append(term("Runs", f"{nouns.good(name)} {dim('/').join(steps)}"))
     return flow(items, cells)
 
 

@@ -78,7 +78,7 @@ def _wares(situation: Situation) -> Iterator[tuple[str, str, str, int, str]]:
     gaps = state.chart.distances([situation.me.place])
     for name in sorted(piles[PileId.DENIZENS].display, key=lambda name: name in content.stories):
         if card := content.passengers.get(name):
-            trip = f"to {card.harbor}, {nouns.count(gaps.get(card.harbor, 0), 'step')} away"
+            trip = f"{card.harbor}, {nouns.count(gaps.get(card.harbor, 0), 'step')}"
             yield "Quay", "ferry", name, 0, f"{trip}: {nouns.effects_text(card.fare)}"
         else:
             yield "Quay", "listen", name, 0, nouns.chapters_text(content.stories[name].chapters)

@@ -20,7 +20,7 @@ from client.frontend import (
 )
 from client.play.bot_seats import BotSeats
 from client.play.options import PlayOptions
-from client.play.scenes import ending_of, match_scene, news_of
+from client.play.scenes import ending_of, match_scene, news_of, untold_advice
 from client.play.session import Session
 from engine.actions import Action
 from engine.bots.hint import hint
@@ -32,6 +32,19 @@ from protocol.history.desync import Desync, find_desync
 from protocol.history.messages import Chat
 from protocol.peer.replica import BallotError, Update
 from protocol.text import MAX_CHAT_CHARACTERS, inert
+
+# The table is told these by chat, which every release shows.
+_ANNOUNCEMENTS = _IS_AWAY, _IS_BACK, _RESIGNS = (
+    "(is away, and a bot plays that seat)",
+    "(is back)",
+    "(resigns)",
+)
+
+
+def _news_of_chat(name: str, chat: Chat) -> News:
+    if chat.text in _ANNOUNCEMENTS:
+        return Notice(f"{name} {chat.text.strip('()')}.")
+    return Said(name, inert(chat.text), chat.is_suggestion)
 
 
 class MatchController:
@@ -77,7 +90,7 @@ class MatchController:
     def changed(self, updates: Sequence[Update], chats: Sequence[Chat]) -> None:
         replica, match = self._replica, self._replica.match
         news, self._news = self._news, []
-        news += [Said(match.genesis.names[c.seat], inert(c.text), c.is_suggestion) for c in chats]
+        news += [_news_of_chat(match.genesis.names[chat.seat], chat) for chat in chats]
         for update in updates:
             news += news_of(update, match, self._viewer)
         desync = find_desync(match)
@@ -88,12 +101,17 @@ class MatchController:
         conclusion = self._node.sync.conclusion
         if conclusion and (self._ending is None or self._ending.kind != conclusion):
             self._ending = ending_of(self._node, conclusion)
+            if conclusion == "finished" and (advice := untold_advice(self._node)):
+                news.append(Notice(advice))
         self._on_change()
 
         deciding = replica.deciding_seat()
         if deciding is not None and self._is_played_by_bot(deciding):
             self._bots.ask(match.page.position, replica.view(deciding))
         scene = match_scene(self._node, self._viewer, is_away=self._is_away, ending=self._ending)
+        is_new_advice = scene.advice and scene.advice != (self._scene and self._scene.advice)
+        if is_new_advice and (replica.is_behind_itself or not replica.is_listening_first):
+            news.append(Notice(scene.advice))
         if news or scene != self._scene:
             self._scene = scene
             self._session.show(scene, news)
@@ -136,9 +154,8 @@ class MatchController:
                 replica.resign(seat)
                 if not self._node.network:
                     self._bots.pace = 0
-                self._news.append(
-                    Notice("You resign at your next move, or when this turn ends. Stay until then.")
-                )
+                self._announce(seat, _RESIGNS)
+                self._news.append(Notice("You resign at your next move, or when this turn ends."))
             case "claim":
                 replica.claim()
                 self._ending = ending_of(self._node, "claimed")
@@ -151,25 +168,24 @@ class MatchController:
                     self._is_hinting = True
                     self._nursery.start_soon(self._find_hint, replica.view(seat))
             case "away" | "back":
-                self._set_away(seat, command == "away")
+                if self._is_away != (command == "away"):
+                    self._announce(seat, _IS_BACK if self._is_away else _IS_AWAY)
+                self._is_away = command == "away"
             case _:
                 raise BallotError("The lobby is over: the match has begun.")
 
-    def _set_away(self, seat: int, is_away: bool) -> None:
-        """The table is told by chat, which every release shows."""
-        neighbours = self._node.sync.neighbours
-        if neighbours and is_away != self._is_away:
-            text = "(is away, and a bot plays this seat)" if is_away else "(is back)"
-            neighbours.say(seat, text, trio.current_time(), is_suggestion=False)
-        self._is_away = is_away
+    def _announce(self, seat: int, text: str) -> None:
+        if neighbours := self._node.sync.neighbours:
+            neighbours.talk.say(seat, text, trio.current_time(), is_suggestion=False)
 
     def _say(self, seat: int, text: str, *, is_suggestion: bool) -> None:
         if len(text) > MAX_CHAT_CHARACTERS:
             raise BallotError(f"Say at most {MAX_CHAT_CHARACTERS} characters at a time.")
         neighbours, text = self._node.sync.neighbours, inert(text)
-        if neighbours and not neighbours.say(seat, text, trio.current_time(), is_suggestion=is_suggestion):
+        if not neighbours:
+            self._news.append(Said(self._replica.match.genesis.names[seat], text, is_suggestion))
+        elif not neighbours.talk.say(seat, text, trio.current_time(), is_suggestion=is_suggestion):
             raise BallotError("That was not sent: wait a second between messages.")
-        self._news.append(Said(self._replica.match.genesis.names[seat], text, is_suggestion))
 
     async def _find_hint(self, view: View) -> None:
         action, reason = await trio.to_thread.run_sync(hint, view, abandon_on_cancel=True)

@@ -1,5 +1,6 @@
 """This machine's seat in one match, as the data folder keeps it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from client.errors import Failure
 from client.storage.data_folder import DataFolder
 from client.storage.saved_match import SavedMatch
 from engine.outcome import winners
+from p2p.disk.durable import remove
 from p2p.disk.journal import check_is_free, create_journal
 from p2p.errors import StorageError
 from p2p.match.node import Node
@@ -27,6 +29,7 @@ def store_new_match(home: DataFolder, genesis: SignedGenesis, saved: SavedMatch,
     agreed, path = read_genesis(genesis.body), path_for_new_match(home, genesis, save)
     check_is_free(path)
     saved.file, saved.rules, saved.names = str(path), agreed.terms.rules, agreed.names
+    saved.is_unstarted = True
     home.keep_secrets(match_id_of(genesis.body), saved)
     create_journal(path, pack_opening(genesis))
 
@@ -34,10 +37,14 @@ def store_new_match(home: DataFolder, genesis: SignedGenesis, saved: SavedMatch,
 class OwnSeat:
     """The person's seat, and those of the bots that they run. Whoever plays it holds its seat lock."""
 
-    def __init__(self, home: DataFolder, match_id: bytes, saved: SavedMatch) -> None:
+    def __init__(
+        self, home: DataFolder, match_id: bytes, saved: SavedMatch, copies: Sequence[bytes] = ()
+    ) -> None:
+        """`copies` are other files of the match, such as one that a friend has sent."""
         self.saved = saved
-        self._home = home
-        self._match_id = match_id
+        self.home = home
+        self.match_id = match_id
+        self.copies = copies
 
     @property
     def path(self) -> Path:
@@ -45,13 +52,13 @@ class OwnSeat:
 
     def credentials(self, genesis: Genesis) -> list[Credentials]:
         """The person's come first."""
-        identity, secret = self._home.identity, self.saved.match_secret
+        identity, secret = self.home.identity, self.saved.match_secret
         seat = genesis.seat_of(identity.key)
         if seat is not None:
             person = person_credentials(genesis.names[seat], identity, secret)
             if genesis.is_committed(seat, person.seed):
                 return [person, *(bot_credentials(name, secret) for name in self.saved.bots)]
-        raise Failure(f"The identity in {self._home.folder} is not the one that played this match.")
+        raise Failure(f"The identity in {self.home.folder} is not the one that played this match.")
 
     def bot_seed(self, genesis: Genesis) -> int:
         """Unless the deck's seed is public, the bots' must not be, or their moves would show their hands."""
@@ -64,11 +71,19 @@ class OwnSeat:
         if node.network and node.sync.neighbours:
             saved.addresses = node.sync.neighbours.presence.addresses()
             saved.network = node.network.endpoint.config
+        saved.is_resigning = any(seat.is_resigning for seat in node.replica.seats.values())
         saved.has_revealed_seed |= node.replica.voter in match.seeds
         if conclusion and conclusion != saved.progress:
             saved.progress = conclusion
             saved.winners = tuple(winners(match.state)) if conclusion == "finished" else ()
         if saved != before:
-            # All of this is a convenience. What safety needs was stored before the genesis was signed.
-            with suppress(StorageError):
-                self._home.keep_secrets(self._match_id, saved)
+            self.keep()
+
+    def drop_spare_if_over(self) -> None:
+        if self.saved.progress != "unfinished":
+            remove(self.home.spare_path(self.match_id))
+
+    def keep(self) -> None:
+        """A failure is no error. What safety needs was stored before the genesis was signed."""
+        with suppress(StorageError):
+            self.home.keep_secrets(self.match_id, self.saved)

@@ -8,6 +8,7 @@ from typing import Literal
 import trio
 
 from client.frontend import Agreed, BallotInfo, Ending, Happened, MatchScene, News, Notice, Person, Route
+from client.play.plights import advice_on, send_the_file
 from client.text.nouns import listed
 from engine.view import View
 from p2p.links.link import Link
@@ -88,6 +89,8 @@ def match_scene(node: Node, seat: int | None, *, is_away: bool, ending: Ending |
         ballots=tuple(ballots),
         is_networked=node.network is not None,
         ending=ending,
+        advice=advice_on(plight, match, seat) if (plight := node.sync.plight(trio.current_time())) else "",
+        is_resigning=seat is not None and replica.seats[seat].is_resigning,
     )
 
 
@@ -113,11 +116,18 @@ def news_of(update: Update, match: Match, seat: int | None) -> Iterator[News]:
         yield Agreed(applied.agreed[0], applied.agreed[1].hex(), state)
 
 
+def untold_advice(node: Node) -> str:
+    untold = node.sync.neighbours.untold() if node.sync.neighbours and node.replica.seats else []
+    return send_the_file(node.replica.match, untold, str(node.journal.path)) if untold else ""
+
+
 def ending_of(node: Node, kind: Conclusion | Literal["claimed"]) -> Ending:
     match = node.replica.match
     match kind:
         case "finished" | "halted":
             explanation = judge(match).reason
+            if kind == "halted" and (told := untold_advice(node)):
+                explanation += f" {told}"
         case "dropped":
             explanation = (
                 "The other players voted to drop you while you were silent, and went on without you."

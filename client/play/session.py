@@ -20,6 +20,9 @@ _Result = TypeVar("_Result")
 MAX_WAITING_COMMANDS = 64
 CLOSING_SECONDS = 4.5
 """Windows allows five."""
+_DELIVERING = (
+    "Your resignation goes out when this turn ends. Ctrl-C leaves now, and `saltledger resume` sends it."
+)
 _CLOSING_EVENTS = (2, 5, 6)
 """Of a Windows console: the window is closed, the user logs off, or the computer shuts down."""
 _STOP_SIGNALS = [
@@ -43,6 +46,7 @@ class Session:
         self._has_scene = trio.Event()
         self._post_command, self._commands = trio.open_memory_channel[Command](MAX_WAITING_COMMANDS)
         self._next_command: Command | None = None
+        self._has_resigned = False
 
     def show(self, scene: Scene, news: Sequence[News] = ()) -> None:
         self.ending = scene.ending if isinstance(scene, MatchScene) else None
@@ -73,10 +77,28 @@ class Session:
                 nursery.start_soon(self._stop_on_signal, nursery.cancel_scope)
             # Until there is something to show, an error is a plain line and the screen is left alone.
             await self._has_scene.wait()
-            await self._front_end.run(self._send)
+            await self._front_end.run(self.send)
+            await self._deliver_resignation()
             nursery.cancel_scope.cancel()
 
-    def _send(self, command: Command) -> None:
+    async def _deliver_resignation(self) -> None:
+        """A resignation is the seat's next move, which may not be due when the player goes."""
+        if self._owes_resignation():
+            click.echo(_DELIVERING, err=True)
+        while self._owes_resignation():
+            self._has_scene = trio.Event()
+            await self._has_scene.wait()
+
+    def _owes_resignation(self) -> bool:
+        scene = self._scene
+        if not isinstance(scene, MatchScene) or scene.ending or (scene.view and scene.view.me.left):
+            return False
+        if not scene.is_resigning:
+            return self._has_resigned  # The match has yet to take the command, and to store it.
+        return not scene.is_networked or any(person.link == "online" for person in scene.people)
+
+    def send(self, command: Command) -> None:
+        self._has_resigned |= command == "resign"
         with suppress(trio.WouldBlock):
             self._post_command.send_nowait(command)
 

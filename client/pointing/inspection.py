@@ -37,7 +37,7 @@ def inspect(situation: Situation, thing: Thing) -> str:
             return _ware(content, name)
         case Thing("marker", kind):
             return "".join(
-                f"{mark('marker', each.name)}, the marker in use: {nouns.marker_text(content, each.kind)}."
+                f"{nouns.marker_name(content, each.kind)}: {nouns.marker_text(content, each.kind)}."
                 for each in content.markers.values()
                 if each.kind == kind
             )
@@ -89,9 +89,7 @@ def _place(situation: Situation, name: str) -> str:
     gap = state.chart.distances([situation.me.place]).get(name)
     parts = [f"{bold(name)}: {kind}" + (f", {nouns.count(gap, 'step')} away." if gap else ".")]
     if marker := state.marker_at(name):
-        parts.append(
-            f"Marker {mark('marker', content.markers[marker].name)}: {nouns.marker_text(content, marker)}."
-        )
+        parts.append(f"Marker {nouns.marker_name(content, marker)}: {nouns.marker_text(content, marker)}.")
     if place.at_sea and (raiders := raiders_at(state, name)):
         parts.append(mark("danger", f"A turn that ends here is raided by {nouns.listed(list(raiders))}."))
     parts += [
@@ -109,7 +107,7 @@ def _corsair(situation: Situation, name: str) -> str:
     return (
         f"{mark('danger', name)}, a corsair at {ship.place}. Sink it with {hits} "
         f"for {nouns.effects_text(card.bounty)}. End a turn at sea beside it, and its raid brings "
-        f"{nouns.effects_text(card.raid)}."
+        f"{nouns.effects_text(card.raid)}. Guns reach it only from a place at sea in line with it."
     )
 
 

@@ -59,6 +59,9 @@ class TradeDraft(Struct):
                 self.cards.remove(label)
             case Thing("card", label):
                 self.cards.append(label)
+            case Thing("less", piece):
+                side, name = piece.split()
+                (self.gives if side == "give" else self.wants)[name] -= 1
             case Thing("give", name):
                 self.gives[name] = (self.gives[name] + 1) % (self.spare(situation)[name] + 1)
             case Thing("want", name):

@@ -39,7 +39,7 @@ def line_for(console: Console, line: str, thing: Thing) -> str | None:
     if draft := draft_of(console, line):
         if thing.kind == "seat" and draft.verb == "offer" and int(thing.name) in situation.others().values():
             thing = Thing("partner", situation.seat_words[int(thing.name)])
-        if thing.kind in ("card", "give", "want", "partner"):
+        if thing.kind in ("card", "give", "want", "less", "partner"):
             draft.take(situation, thing)
             return draft.line
     verb = console.verb_of(line)
@@ -59,7 +59,7 @@ def likelihood(console: Console, line: str, thing: Thing) -> int:
         return 4 if is_choice and not written.startswith("stow") else 0
     if thing.kind == "line":
         return 3 if any(button.line == written for button in console.buttons()) else 1
-    return 2 if thing.kind in ("word", "give") else 0
+    return 6 if thing.kind in ("word", "give") else 0
 
 
 def _move_for(situation: Situation, verb: str, words: list[str], thing: Thing) -> str:

@@ -109,16 +109,41 @@ class DataFolder:
         path = self._secrets_path(match_id)
         return self._read_secrets(path) if path.exists() else None
 
+    def spare_path(self, match_id: bytes) -> Path:
+        return self._secrets_path(match_id).with_suffix(".spare")
+
+    def chat_path(self, match_id: bytes) -> Path:
+        return self._secrets_path(match_id).with_suffix(".chat")
+
+    def seats(self) -> tuple[dict[bytes, SavedMatch], list[str]]:
+        """Every record of a seat, by match, and a sentence for each that cannot be read."""
+        found, troubles = {}, []
+        for path in sorted(self.folder.glob("secrets/*.json")):
+            try:
+                found[bytes.fromhex(path.stem)] = self._read_secrets(path)
+            except BadInput as error:
+                troubles.append(error.message)
+            except ValueError:
+                continue  # Not ours: a sync service's copy, perhaps.
+        return found, troubles
+
     def saved_matches(self) -> list[tuple[datetime, SavedMatch]]:
         """Those whose files are still there, with when each was last played, the latest first."""
-        found = []
-        for path in self.folder.glob("secrets/*.json"):
-            # One damaged record must not hide the rest. Resuming its file by name says what is wrong.
-            with suppress(OSError, ValueError, BadInput):
-                saved = self._read_secrets(path)
-                if saved.has_file(bytes.fromhex(path.stem)):
-                    found.append((datetime.fromtimestamp(Path(saved.file).stat().st_mtime), saved))
+        seats = self.seats()[0].items()
+        found = [(_changed(Path(saved.file)), saved) for match_id, saved in seats if saved.has_file(match_id)]
         return sorted(found, key=lambda entry: entry[0], reverse=True)
+
+    def unfinished(self) -> list[tuple[bytes, SavedMatch]]:
+        """Those that can be resumed as they stand, with or without their files, the latest first."""
+        found = []
+        for match_id, saved in self.seats()[0].items():
+            traces = [Path(saved.file)] if saved.has_file(match_id) else [self.spare_path(match_id)]
+            traces += [self._secrets_path(match_id)] if saved.is_unstarted else []
+            if saved.progress == "unfinished" and (
+                traces := [each for each in traces if os.path.lexists(each)]
+            ):
+                found.append((_changed(traces[0]), match_id, saved))
+        return [entry[1:] for entry in sorted(found, key=lambda entry: entry[0], reverse=True)]
 
     @contextmanager
     def seat_lock(self, match_id: bytes) -> Iterator[None]:
@@ -146,6 +171,12 @@ class DataFolder:
 
     def _secrets_path(self, match_id: bytes) -> Path:
         return self.folder / "secrets" / f"{match_id.hex()}.json"
+
+
+def _changed(path: Path) -> datetime:
+    with suppress(OSError, OverflowError, ValueError):
+        return datetime.fromtimestamp(path.stat().st_mtime)
+    return datetime(2000, 1, 1)
 
 
 def _read(path: Path, shape: type[_File], known_format: int) -> _File:

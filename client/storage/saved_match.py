@@ -7,8 +7,10 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from client.storage.match_files import holds_match
+from engine.content.loading import MAX_PLAYERS
 from p2p.local.config import NetworkConfig
-from protocol.address import Address
+from p2p.local.public_servers import MAX_MAILBOXES
+from protocol.address import Address, Addresses
 from protocol.encoding import Hash
 from protocol.versions import FIRST_FORMAT, RELEASE
 
@@ -26,11 +28,11 @@ class Stored(Struct, kw_only=True):
 class _StoredNetwork(Struct, frozen=True):
     listen: Address | None
     may_move: bool = False
-    advertise: tuple[Address, ...] = ()
+    advertise: Addresses = ()
     open_port: bool = False
     relay: Address | None = None
-    spare_relays: tuple[Address, ...] = ()
-    mailboxes: tuple[str, ...] = ()
+    spare_relays: Addresses = ()
+    mailboxes: Annotated[tuple[str, ...], Meta(max_length=MAX_MAILBOXES)] = ()
 
 
 class SavedMatch(Stored, kw_only=True):
@@ -44,15 +46,21 @@ class SavedMatch(Stored, kw_only=True):
     bots: dict[str, str] = {}
     """The level of each bot that this machine runs, by name."""
     has_revealed_seed: bool = False
+    is_resigning: bool = False
+    is_unstarted: bool = False
+    """The genesis is signed, and nothing else yet. So the seat can begin with no file."""
+    runs: Annotated[int, Meta(ge=0, le=2**20)] = 0
 
     # How to find the others again.
     invite_secret: bytes = b""
     reach: _StoredNetwork | None = None
-    addresses: dict[int, tuple[Address, ...]] = {}
+    addresses: Annotated[dict[int, Addresses], Meta(max_length=MAX_PLAYERS)] = {}
+    table: str = ""
+    """A guest's invite to the host, for when there is no file to name the others."""
 
     # Copied from the match file, so that listing matches need not replay them.
     rules: str = ""
-    names: tuple[str, ...] = ()
+    names: Annotated[tuple[str, ...], Meta(max_length=MAX_PLAYERS)] = ()
     progress: MatchStatus = "unfinished"
     winners: tuple[int, ...] = ()
 
@@ -73,7 +81,7 @@ class SavedMatch(Stored, kw_only=True):
 
     @property
     def outcome(self) -> str:
-        winners = " and ".join(self.names[seat] for seat in self.winners)
+        winners = " and ".join(name for seat, name in enumerate(self.names) if seat in self.winners)
         return f"won by {winners}" if winners else self.progress
 
     def has_file(self, match_id: bytes) -> bool:

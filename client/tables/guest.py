@@ -12,6 +12,7 @@ from client.errors import Failure
 from client.frontend import Command, FrontEnd, LobbyScene, Say
 from client.play.options import PlayOptions
 from client.play.own_seat import OwnSeat, path_for_new_match, store_new_match
+from client.play.restoring import has_genesis
 from client.play.run_match import follow_match, run_match
 from client.play.session import Session, run_session
 from client.storage.data_folder import DataFolder
@@ -26,14 +27,16 @@ from p2p.local.config import NetworkConfig
 from p2p.match.node import Network
 from p2p.transport.backoff import Backoff
 from p2p.transport.dialing import Unreachable
-from protocol.address import Address
+from protocol.address import MAX_ADDRESSES, Address
 from protocol.exchange.frames import Begin
 from protocol.exchange.invite import Invite
 from protocol.files.match_file import pack_opening
-from protocol.history.genesis import match_id_of
+from protocol.history.genesis import SignedGenesis, match_id_of, read_genesis
 from protocol.identity import Identity
 from protocol.lobby import Reservation
+from protocol.peer.chat import CHAT_BURST, CHATS_A_SECOND
 from protocol.peer.seat import Credentials, person_credentials
+from protocol.rate_limit import TokenBucket
 
 REDIAL_SECONDS = (1.0, 30.0)
 
@@ -63,6 +66,9 @@ class GuestLobby(LobbyController):
         self.joining = LobbyGuest(endpoint, guest, self, reservation)
         self._key = endpoint.key
         self._options = options
+        self._allowance = TokenBucket(
+            CHAT_BURST - 1, CHATS_A_SECOND
+        )  # Within the host's, however lines bunch up.
 
     async def run(self, table: Destination, keep_secrets: Callable[[bytes], None]) -> Begin:
         await self._reach(table)
@@ -98,6 +104,8 @@ class GuestLobby(LobbyController):
         roster = self.joining.roster
         if not (isinstance(command, Say) and roster and seat_in(roster, self._key) is not None):
             self.warn("That cannot be done from here before the match begins.")
+        elif not self._allowance.allows(trio.current_time()):
+            self.warn("That was not sent: wait a second between messages.")
         elif self.fits_in_chat(command.text):
             self.joining.say(command.text)
 
@@ -105,29 +113,58 @@ class GuestLobby(LobbyController):
 class _Pledge:
     """Stores the secrets under the id of each genesis before it is signed, and under no more than one."""
 
-    def __init__(self, home: DataFolder, saved: SavedMatch, endpoint: Endpoint) -> None:
+    def __init__(self, home: DataFolder, saved: SavedMatch, endpoint: Endpoint, table: Destination) -> None:
         self.match_id: bytes | None = None
-        self._home, self._saved, self._endpoint = home, saved, endpoint
+        self._home, self._saved, self._endpoint, self._table = home, saved, endpoint, table
 
     def __call__(self, match_id: bytes) -> None:
+        saved, endpoint = self._saved, self._endpoint
         # A seed is revealed when its match ends, so a host must never get two matches out of one.
         if self.match_id:
             self._home.forget_secrets(self.match_id)
+        for earlier in self._unstarted():
+            self._home.forget_secrets(earlier)  # This host is in its lobby, so that match never began.
         self.match_id = match_id
-        self._saved.invite_secret, self._saved.network = self._endpoint.secret, self._endpoint.config
-        self._home.keep_secrets(match_id, self._saved)
+        saved.invite_secret, saved.network, saved.is_unstarted = endpoint.secret, endpoint.config, True
+        saved.table = Invite(
+            "player", self._table.pin, endpoint.secret, self._table.addresses[:MAX_ADDRESSES]
+        ).code()
+        self._home.keep_secrets(match_id, saved)
+
+    def secrets_for(self, genesis: SignedGenesis) -> SavedMatch:
+        """One who died between two proposals has them under the id of the one that did not begin."""
+        match_id, agreed, home = match_id_of(genesis.body), read_genesis(genesis.body), self._home
+        if saved := home.secrets_of(match_id):
+            return saved
+        seat = agreed.seat_of(home.identity.key)
+        for earlier, saved in self._unstarted().items():
+            seed = person_credentials("", home.identity, saved.match_secret).seed
+            if seat is not None and agreed.is_committed(seat, seed):
+                home.keep_secrets(match_id, saved)
+                home.forget_secrets(earlier)
+                return saved
+        raise Failure(f"That match has begun, and {home.folder} lacks the secrets of a seat in it.")
+
+    def _unstarted(self) -> dict[bytes, SavedMatch]:
+        seats = self._home.seats()[0].items()
+        secret = self._endpoint.secret
+        return {key: saved for key, saved in seats if saved.is_unstarted and saved.invite_secret == secret}
 
 
 def _check_may_start_afresh(saved: SavedMatch, *, lost_file: bool) -> None:
     """With no file a seat cannot tell what it has signed, and a host could have it play a match again."""
     if saved.has_revealed_seed or saved.progress != "unfinished":
         raise Failure("That table offers a match that has already ended for you. It cannot be played again.")
-    if saved.file and not lost_file:
-        raise Failure(
-            f"You have played in that match, but its file {saved.file} is gone. If you moved it, use "
-            "`saltledger resume FILE`. If it is lost, add --lost-file, which trusts the other players to "
-            "send back all your moves: any that they withhold you would sign twice."
-        )
+    if saved.file and not saved.is_unstarted and not lost_file:
+        raise Failure(lost_file_advice(saved))
+
+
+def lost_file_advice(saved: SavedMatch) -> str:
+    return (
+        f"Your file of this match, {saved.file}, is gone or ruined. Run `saltledger resume FILE` with it, "
+        "if you moved it, or with another player's. Failing that, add --lost-file, which trusts the others "
+        "to send back all your moves: any that they withhold you would sign twice."
+    )
 
 
 def join_match(
@@ -155,18 +192,21 @@ def join_match(
             controller = GuestLobby(session, endpoint, guest, options, reservation)
             for trouble in await endpoint.reach_out(except_for=table.addresses):
                 controller.warn(trouble)
-            pledge = _Pledge(home, fresh, endpoint)
+            pledge = _Pledge(home, fresh, endpoint, table)
             begin = await controller.run(table, pledge)
-            match_id = match_id_of(begin.genesis.body)
-            saved = home.secrets_of(match_id)
-            if saved is None:
-                raise Failure(f"That match has begun, and {home.folder} lacks the secrets of a seat in it.")
+            match_id, saved = match_id_of(begin.genesis.body), pledge.secrets_for(begin.genesis)
             with home.seat_lock(match_id):
                 saved.addresses = dict(enumerate(begin.addresses))
-                if not saved.has_file(match_id):
+                seat = OwnSeat(home, match_id, saved)
+                if not has_genesis(seat):
                     _check_may_start_afresh(saved, lost_file=lost_file)
-                    store_new_match(home, begin.genesis, saved, save)
-                seat, network = OwnSeat(home, match_id, saved), Network(endpoint, saved.addresses)
+                    if saved.has_file(match_id):
+                        seat.copies = [pack_opening(begin.genesis)]
+                    else:
+                        store_new_match(home, begin.genesis, saved, save)
+                for text in controller.joining.unechoed:
+                    session.send(Say(text))
+                network = Network(endpoint, saved.addresses)
                 await run_match(session, seat, options, network, is_return=match_id != pledge.match_id)
 
     say_aside("Reaching the table...")

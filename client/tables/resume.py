@@ -3,30 +3,67 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from client.errors import BadInput
+from client.errors import BadInput, Failure
 from client.frontend import FrontEnd, News, Notice
 from client.play.options import PlayOptions
 from client.play.own_seat import OwnSeat
+from client.play.restoring import bytes_if_there, has_genesis, match_id_within
 from client.play.run_match import run_match
 from client.play.session import Session, run_session
 from client.storage.data_folder import DataFolder
 from client.storage.match_files import read_match
 from client.tables.disclosure import disclosure
+from client.tables.guest import Destination, join_match, lost_file_advice
 from client.tables.lobby_controller import invitation
+from client.tables.tickets import typed_invite
 from p2p.disk.journal import check_is_text
 from p2p.links.endpoint import open_endpoint
 from p2p.local.config import NetworkConfig
 from p2p.match.node import Network
+from p2p.transport.dialing import Unreachable
 from protocol.exchange.invite import Invite
 from protocol.history.genesis import match_id_of
 from protocol.text import inert
 
+_NOBODY_TO_ASK = (
+    "You have a seat in a match but no file of it, and its host cannot be reached. Ask a player to run "
+    "`saltledger resume`, and give the invite that it shows to `saltledger resume --invite`."
+)
+
 
 def latest_unfinished(home: DataFolder) -> Path:
-    for _, saved in home.saved_matches():
-        if saved.progress == "unfinished":
-            return Path(saved.file)
-    raise BadInput("You have no unfinished match. `saltledger matches` lists those that are saved.")
+    return _latest(home).path
+
+
+def _latest(home: DataFolder) -> OwnSeat:
+    for match_id, saved in home.unfinished():
+        return OwnSeat(home, match_id, saved)
+    seats, troubles = home.seats()
+    for match_id, saved in seats.items():
+        if saved.progress == "unfinished" and saved.network and not troubles:
+            return OwnSeat(home, match_id, saved)  # Its file is lost, which is said next.
+    raise BadInput(
+        " ".join(troubles) or "You have no unfinished match. `saltledger matches` lists those that are saved."
+    )
+
+
+def _seat_in(home: DataFolder, path: Path) -> OwnSeat:
+    """`path` is the seat's own file, wherever it has been moved, or else a copy to learn from."""
+    check_is_text(path)
+    data, seats = bytes_if_there(path), home.seats()[0]
+    by_name = (match_id for match_id, saved in seats.items() if saved.file == str(path.absolute()))
+    match_id = match_id_within(data) or next(by_name, None) or match_id_of(read_match(path).genesis.body)
+    saved = home.secrets_of(match_id)
+    if saved is None:
+        read_match(path)  # It may be of a later release.
+        raise BadInput(
+            f"{home.folder} holds no seat in {inert(str(path))}. Resume it with the data folder that "
+            "played it, or look at it with `saltledger replay`."
+        )
+    if saved.has_file(match_id) and Path(saved.file).exists() and data and not path.samefile(saved.file):
+        return OwnSeat(home, match_id, saved, [data])
+    saved.file = str(path.absolute())
+    return OwnSeat(home, match_id, saved)
 
 
 def resume_match(
@@ -37,31 +74,33 @@ def resume_match(
     invite: Invite | None,
     bot_level: str | None,
     adjust_network: Callable[[NetworkConfig], NetworkConfig],
+    lost_file: bool = False,
 ) -> None:
     home = DataFolder()
-    path = path or latest_unfinished(home)
-    check_is_text(path)
-    match_id = match_id_of(read_match(path).genesis.body)
-    saved = home.secrets_of(match_id)
-    if saved is None:
-        raise BadInput(
-            f"{home.folder} holds no seat in {inert(str(path))}. Resume it with the data folder that "
-            "played it, or look at it with `saltledger replay`."
-        )
+    seat = _seat_in(home, path) if path else _latest(home)
+    match_id, saved = seat.match_id, seat.saved
     if invite and invite.secret != saved.invite_secret:
         raise BadInput("That is not a player's invite to this match. Ask for the one that `resume` prints.")
-    # A copy may lack messages that this seat has since signed, and signing again would count as cheating.
-    if saved.has_file(match_id) and not path.samefile(saved.file):
-        raise BadInput(
-            f"That is a copy. Your seat's own file of this match is {saved.file}: resume that one."
-        )
+    if not has_genesis(seat):
+        table = _whom_to_ask(seat, invite, lost_file=lost_file)
+        assert saved.network
+        try:
+            join_match(
+                front_end,
+                table,
+                adjust_network(saved.network),
+                options,
+                name=None,
+                save=None,
+                lost_file=lost_file,
+            )
+        except Unreachable:
+            raise Failure(_NOBODY_TO_ASK) from None
+        return
 
     async def game(session: Session) -> None:
         with home.seat_lock(match_id):
-            saved.file = str(path.absolute())
             saved.bots = {name: bot_level or level for name, level in saved.bots.items()}
-            home.keep_secrets(match_id, saved)
-            seat = OwnSeat(home, match_id, saved)
             if saved.network is None:
                 await run_match(session, seat, options)
                 return
@@ -77,3 +116,16 @@ def resume_match(
                 await run_match(session, seat, options, network, is_return=True, news=news)
 
     run_session(front_end, game)
+
+
+def _whom_to_ask(seat: OwnSeat, invite: Invite | None, *, lost_file: bool) -> Destination:
+    """For a seat with no copy of its match at all."""
+    saved = seat.saved
+    if saved.network is None:
+        raise BadInput(f"{seat.path} is gone or ruined, and there is no other copy. Start a new game.")
+    if saved.file and not saved.is_unstarted and not lost_file:
+        raise Failure(lost_file_advice(saved))
+    if invite is None and not saved.table:
+        raise Failure(_NOBODY_TO_ASK)
+    invite = invite or typed_invite([saved.table])
+    return Destination(invite.addresses, invite.pin, invite.secret)

@@ -80,7 +80,10 @@ def good(name: str) -> str:
 
 
 def goods(names: Iterable[str]) -> list[str]:
-    return [f"{number} {good(name)}" for name, number in Counter(names).items()]
+    return [
+        f"{number} {mark(f'good-{name}', name.removesuffix('s') if number == 1 else name)}"
+        for name, number in Counter(names).items()
+    ]
 
 
 def bundle(names: Iterable[str], payment: int) -> str:
@@ -120,6 +123,12 @@ def effects_text(effects: Effects) -> str:
 def effects_tag(effects: Effects) -> str:
     """For where room is short: 4d+Treasure."""
     return re.sub(" Ducati?", "d", effects_text(effects)).replace(" + 1 ", "+").replace(" + ", "+")
+
+
+def marker_name(content: Content, kind: MarkerKind) -> str:
+    """With the word that the chart has for it."""
+    name, tag = content.markers[kind].name, MARKER_TAGS[kind]
+    return mark("marker", name if name == tag else f"{name} ({tag})")
 
 
 def marker_text(content: Content, kind: MarkerKind) -> str:

@@ -29,6 +29,7 @@ Kind = Literal[
     "word",
     "give",
     "want",
+    "less",
     "partner",
     # The screen's own.
     "tab",

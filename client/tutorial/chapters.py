@@ -53,7 +53,7 @@ _CARDS = Chapter(
         ),
         Step(
             "Another turn. Your top Cargo card's Power, here 3, is the most cards that you may hold as a "
-            "turn begins. You hold 4, so pick one to discard. Each discard costs 1 Ducat at the end.",
+            "turn begins. You hold 4, so pick one to discard. It becomes a Pirate card, and costs 1 Ducat.",
             "discard 4",
             Position(
                 rules="merchant",
@@ -94,6 +94,7 @@ _TRADING = Chapter(
             "Gull accepts. A rival may also decline, or counter with other terms. Now play both silk.",
             "play 1 3",
         ),
+        Step("With the silk in your Cargo, that is a run of three. It scores 10, where two would score 5."),
         Step(
             "Now it is Gull's turn, and Gull makes you an offer. Whoever trades on another's turn gains "
             "Prestige, so trading pays even when the goods are a wash. Accept it.",

@@ -35,7 +35,13 @@ _VERBS = (
         options=lambda _, said: {} if said else dict.fromkeys(_NAMES, ""),
         is_harmless=True,
     ),
-    Verb("quit", "", "Leave the lessons.", lambda _, __: "quit", ("exit",)),
+    Verb(
+        "quit",
+        "",
+        "Leave the lessons. If you came from the home screen, it returns.",
+        lambda _, __: "quit",
+        ("exit",),
+    ),
 )
 
 

@@ -147,6 +147,7 @@ NAMES = {
     "client.commands.menu": {"ENTRIES": "client.commands.registry:COMMANDS"},
     "client.commands.shared.address_options": {"ReachOptions": "AddressOptions"},
     "client.commands.shared.options": {"RULE_SET_NAMES": "engine.rule_sets:RULE_SET_NAMES"},
+    "client.commands.simulate": {"MAX_JOBS": "client.system.workers:MAX_WORKERS"},
     "client.console.book.rulebook": {"Page": "HelpPage"},
     "client.console.console": {
         "MAX_LOG_MESSAGES": "client.console.news.chronicle:MAX_LOG_MESSAGES",

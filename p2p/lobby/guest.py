@@ -1,5 +1,6 @@
 """A guest's or a spectator's side of a lobby."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 
 from engine.content.loading import bundled_files
@@ -36,6 +37,7 @@ from protocol.lobby import (
     check_proposal,
     honours,
 )
+from protocol.peer.chat import CHAT_BURST
 from protocol.peer.seat import Credentials
 from protocol.text import inert
 from protocol.versions import FIRST_RELEASE, RELEASE
@@ -60,6 +62,8 @@ class LobbyGuest:
         """While the host has yet to admit us."""
         self.endorsed: bytes | None = None
         """The id of the last match that we signed for."""
+        self.unechoed: deque[str] = deque(maxlen=CHAT_BURST)
+        """What we have said that the host has not passed on, as it will not once the match has begun."""
         self._endpoint = endpoint
         self._guest = guest
         self._watcher = watcher
@@ -97,7 +101,12 @@ class LobbyGuest:
 
     def say(self, text: str) -> None:
         if self._link:
+            self.unechoed.append(text)
             self._link.send(LobbyChat("", text))
+
+    def _is_own_name(self, name: str) -> bool:
+        seated = self.roster.seated if self.roster else ()
+        return any(each.name == name and each.key == self._endpoint.key for each in seated)
 
     def _application(self, link: Link, guest: Credentials) -> Join:
         content = content_digest(bundled_files())
@@ -141,6 +150,8 @@ class LobbyGuest:
                 self._check_terms(frame.terms)
                 self.roster = frame
             case LobbyChat(name, text):
+                if text in self.unechoed and self._is_own_name(name):
+                    self.unechoed.remove(text)
                 self._watcher.said(inert(name), inert(text))
             case Proposal(body) if guest and self.roster:
                 check_proposal(body, self.roster, guest, self._reservation)

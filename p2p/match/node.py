@@ -1,13 +1,14 @@
 """The running node: the one task that feeds a match, online or off."""
 
-import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Protocol
 
 import trio
 from msgspec import Struct
 
+from p2p.disk.durable import PRIVATE, read_bounded, write_durably
 from p2p.disk.journal import Journal
 from p2p.errors import StorageError
 from p2p.links.endpoint import Endpoint
@@ -16,9 +17,10 @@ from p2p.links.link import Link, send_to_all
 from p2p.match.punching import Puncher
 from p2p.match.redialing import Redialer
 from protocol.address import Address
-from protocol.exchange.frames import Punch
+from protocol.exchange.frames import MAX_FRAME_BYTES, Punch
 from protocol.exchange.invite import Invite
 from protocol.history.messages import Chat
+from protocol.peer.chat import first_serial_of
 from protocol.peer.replica import Replica, Update
 from protocol.sync.neighbours import Neighbours, Whereabouts
 from protocol.sync.synchronizer import TICK_SECONDS, Synchronizer
@@ -35,6 +37,15 @@ class Network(Struct, frozen=True):
     """Where each seat was last known to be."""
     invite: Invite | None = None
     """A fresh one from another player, for when every known address has changed."""
+    run: int = 0
+    """How many times this seat has been started before."""
+    chat_file: Path | None = None
+
+
+def _stored_chat(network: Network) -> bytes:
+    with suppress(OSError):
+        return read_bounded(network.chat_file, MAX_FRAME_BYTES) if network.chat_file else b""
+    return b""
 
 
 class Observer(Protocol):
@@ -65,7 +76,10 @@ class Node:
         whereabouts = None
         if network:
             whereabouts = Whereabouts(
-                network.addresses, lambda: network.endpoint.addresses, time.time_ns() // 1_000_000
+                network.addresses,
+                lambda: network.endpoint.addresses,
+                first_serial_of(network.run),
+                _stored_chat(network),
             )
         self.sync = Synchronizer(replica, trio.current_time(), whereabouts, drop_after)
 
@@ -121,7 +135,7 @@ class Node:
             neighbours.remove(link.key, trio.current_time())
             link.part()  # It linked during the lobby, and never took a seat.
         elif link.is_open:
-            neighbours.add(link.key, link.role, trio.current_time())
+            neighbours.add(link.key, link.role, trio.current_time(), can_repair_chat=link.takes_later_frames)
             if self._puncher:
                 self._puncher.consider(link)
 
@@ -137,6 +151,9 @@ class Node:
 
     def _flush(self, observer: Observer) -> None:
         outbox, links = self.sync.flush(trio.current_time()), self.links
+        if outbox.chat_file and self.network and self.network.chat_file:
+            with suppress(StorageError):  # The peers keep it too.
+                write_durably(self.network.chat_file, outbox.chat_file, PRIVATE)
         for letter in outbox.letters:
             send_to_all([links[key] for key in letter.to if key in links], letter.frame)
         for key in links.keys() & outbox.offenders:

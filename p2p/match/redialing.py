@@ -51,7 +51,6 @@ class Redialer:
         await trio.sleep(delay)
         while self._neighbours.is_playing(seat):
             if link := self._link_to(key):
-                self._neighbours.note_dialed(seat)
                 await link.wait_for_end()
                 pauses.reset()
                 relay_pauses.reset()
@@ -63,7 +62,6 @@ class Redialer:
                     await self._endpoint.connect(addresses, pin_of(key))
                 if asks_relays:
                     relays_due = trio.current_time() + relay_pauses.next()
-            self._neighbours.note_dialed(seat)
             await trio.sleep(FIRST_PAUSE_SECONDS + pauses.next())
 
     def _link_to(self, key: bytes) -> Link | None:
@@ -75,11 +73,10 @@ class Redialer:
 
     def _addresses(self, seat: int) -> list[Address]:
         pin = pin_of(self._genesis.seats[seat].key)
-        found = list(self._neighbours.presence.peers[seat].addresses)
-        if self._invite and self._invite.pin == pin:
-            found += self._invite.addresses
+        found = list(self._invite.addresses) if self._invite and self._invite.pin == pin else []
+        found += self._neighbours.presence.peers[seat].addresses
         for sighting in self._endpoint.lan.sightings:
             if sighting.pin == pin and sighting.beacon.match == self._tag:
                 found += sighting.addresses
         # A peer that was given no relay of its own waits at the table's.
-        return [*found, *self._endpoint.config.relays]
+        return [*self._endpoint.config.relays, *found]

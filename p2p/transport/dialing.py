@@ -16,10 +16,13 @@ from p2p.transport.framing import BROKEN
 from p2p.transport.interface import Transport, TryAgain
 from p2p.transport.registry import TRANSPORTS
 from p2p.transport.tls import Secured, secure_as_dialer
-from protocol.address import Address
+from protocol.address import MAX_ADDRESSES, Address, relays_in
 from protocol.exchange.invite import pin_of
 
 DIAL_SECONDS = 8.0
+MAX_DIALED = 2 * MAX_ADDRESSES
+MAX_TRIES_AGAIN = 8
+"""In one dial, at all its addresses together. A peer names them, and must not make us hammer any."""
 
 _SILENT = "no answer"
 _REFUSED = "nobody is listening"
@@ -72,7 +75,11 @@ class Dialed(Struct, frozen=True):
 
 async def dial(addresses: Sequence[Address], pin: bytes, token: bytes) -> Dialed:
     """The first to answer. Raises `Unreachable`."""
-    failures = {address: _SILENT for address in addresses if address.kind in TRANSPORTS}
+    known = [address for address in dict.fromkeys(addresses) if address.kind in TRANSPORTS]
+    failures = dict.fromkeys(
+        [*[each for each in known if not each.is_relay][:MAX_DIALED], *relays_in(known)], _SILENT
+    )
+    tries_again = iter(range(MAX_TRIES_AGAIN))
     found: list[Dialed] = []
 
     async def knock(address: Address, transport: Transport) -> None:
@@ -98,7 +105,7 @@ async def dial(addresses: Sequence[Address], pin: bytes, token: bytes) -> Dialed
                 failures[address] = why_unreachable(error)
             except (TryAgain, *BROKEN):
                 # Where it pauses, dialers race: another came first, or the listener had just gone.
-                if pause := transport.pause_before(0):
+                if (pause := transport.pause_before(0)) and next(tries_again, None) is not None:
                     await trio.sleep(pause)
                     continue
                 failures[address] = _OTHER_PROGRAM

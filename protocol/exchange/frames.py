@@ -9,16 +9,17 @@ from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta
 
-from engine.content.loading import MAX_PLAYERS
+from engine.content.loading import MAX_PLAYERS, MIN_PLAYERS
 from protocol.address import Address, Addresses
 from protocol.encoding import MAX_ARRAY_ITEMS, Hash, Natural, Record, decode
 from protocol.errors import Malformed
 from protocol.exchange.invite import SECRET_BYTES
 from protocol.history.evidence import Pair
 from protocol.history.genesis import ShortText, SignedGenesis, Terms
-from protocol.history.messages import MAX_BODY_BYTES, Seats, Signed
+from protocol.history.messages import FINGERPRINT_BYTES, MAX_BODY_BYTES, Seats, Signed
 from protocol.identity import Key, Signature
 from protocol.peer.catch_up import Item, Progress
+from protocol.peer.chat_log import KEPT_LINES
 from protocol.text import MAX_CHAT_CHARACTERS, MAX_NAME_CHARACTERS
 
 MAX_FRAME_BYTES = 256 * 1024
@@ -100,7 +101,7 @@ class Seated(Record, frozen=True):
 
 class Roster(_Frame, frozen=True, tag="roster"):
     terms: Terms
-    size: Natural
+    size: Annotated[int, Meta(ge=MIN_PLAYERS, le=MAX_PLAYERS)]
     seated: Annotated[tuple[Seated, ...], Meta(max_length=MAX_PLAYERS)]
 
 
@@ -147,6 +148,18 @@ class InTouch(_Frame, frozen=True, tag="intouch"):
     seats: Seats
 
 
+class Heard(_Frame, frozen=True, tag="heard"):
+    """The fingerprints of the lines of chat that the sender holds."""
+
+    held: Annotated[bytes, Meta(max_length=MAX_PLAYERS * KEPT_LINES * FINGERPRINT_BYTES)]
+
+
+class Talk(_Frame, frozen=True, tag="talk"):
+    """The lines of chat that a neighbour lacks, in order."""
+
+    lines: Annotated[tuple[Signed, ...], Meta(max_length=MAX_PLAYERS * KEPT_LINES)]
+
+
 class Echo(_Frame, frozen=True, tag="echo"):
     """Sent back at once, to measure a link's delay."""
 
@@ -163,7 +176,7 @@ class Punch(_Frame, frozen=True, tag="punch"):
 
 LobbyFrame = Join | Watch | Wait | Admitted | Roster | LobbyChat | Proposal | Endorsement | Begin | Rejection
 FirstFrame = LobbyFrame | Gossip | Progress | Astray | Ping | Goodbye
-Frame = FirstFrame | Contents | InTouch | Echo | Punch
+Frame = FirstFrame | Contents | InTouch | Heard | Talk | Echo | Punch
 _TAGS = frozenset(kind.__struct_config__.tag for kind in get_args(Frame))
 
 

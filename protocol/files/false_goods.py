@@ -60,8 +60,8 @@ def _claimed_seeds(match: Match, file: MatchFile) -> dict[int, bytes]:
     if genesis.terms.deck == "seeded":
         return dict.fromkeys(range(len(genesis.seats)), b"")
     seeds = {}
-    for note in (record for record in file.records if isinstance(record, Note)):
-        with suppress(ProtocolError):  # The replay reports it, with its position.
+    with suppress(ProtocolError):  # The replay reports it, with its position.
+        for note in (record for record in file.records if isinstance(record, Note)):
             body = match.peek(note.message)
             if isinstance(body, Seed) and genesis.is_committed(body.seat, body.seed):
                 seeds[body.seat] = body.seed

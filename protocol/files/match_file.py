@@ -5,13 +5,17 @@ them. Each record has its length and two checksums, which tell a write that a cr
 the first can only be at the end, and is dropped. Reading checks shape alone, and `replay_records` the rest.
 """
 
+import re
 import struct
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Any
 from zlib import crc32
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from engine.content.loading import MAX_PLAYERS
 from protocol.encoding import Record, decode, encode
@@ -27,10 +31,14 @@ from protocol.versions import MATCH_FORMAT, RELEASE
 MAGIC = b"saltledger match\n"
 MAX_FILE_BYTES = 64 * 1024 * 1024
 MAX_RECORD_BYTES = 1024 * 1024
+MAX_RECORDS = 200_000
+MAX_IDLE_RECORDS = 2048
+"""Of records that add nothing to the match. A peer writes next to none, so more are padding."""
 
 # The length has a checksum of its own, or a damaged one could pass for a torn last record.
 _LENGTH_AND_SUM = struct.Struct(">II")
 _FRAME = struct.Struct(">III")
+_TAGS = re.compile(rb"\x92\xa5entry|\x92\xa4note|\x93\xa4pair|\x93\xa7genesis")
 
 
 class Header(Record, frozen=True, tag="header"):
@@ -55,10 +63,27 @@ Written = EntryRecord | Note | Pair
 
 class MatchFile(Struct, frozen=True):
     genesis: SignedGenesis
-    records: list[Written]
+    records: Sequence[Written]
     sound_bytes: int
     is_torn: bool
     """Whether a write that was cut short follows the sound bytes."""
+
+
+class _Records(Sequence[Written]):
+    """Decoded only as they are asked for, so that reading a file takes little more memory than its bytes."""
+
+    def __init__(self, data: bytes, ends: Sequence[int]) -> None:
+        """`ends` begins with the end of the record before the first."""
+        self._data, self._ends = data, ends
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    def __getitem__(self, index: Any) -> Any:
+        at = range(len(self))[index]
+        if isinstance(at, range):
+            return [self[each] for each in at]
+        return decode(self._data[self._ends[at] + _FRAME.size : self._ends[at + 1]], Written)
 
 
 def entry_record(entry: Entry) -> EntryRecord:
@@ -95,6 +120,12 @@ def pack_tidily(match: Match, entries: int) -> bytes:
 
 def read_match_file(data: bytes) -> MatchFile:
     """Split a file into records. Nothing is checked yet but their shape."""
+    file = scan_match_file(data)
+    return replace(file, records=list(file.records))
+
+
+def scan_match_file(data: bytes) -> MatchFile:
+    """As `read_match_file`, but a record's shape is checked only when it is reached."""
     if len(data) > MAX_FILE_BYTES:
         raise Malformed(f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
     if not data.startswith(MAGIC):
@@ -107,12 +138,30 @@ def read_match_file(data: bytes) -> MatchFile:
             raise FormatTooNew("This match file", header.format, header.release, MATCH_FORMAT)
         if header.format < 1:
             raise Malformed(f"there is no match file format {header.format}")
-    rest = list(payloads)
-    if not rest:
-        raise Malformed("it is cut off before the start of the match")
-    records = [decode(payload, Written) for payload, _ in rest[1:]]
-    sound_bytes = rest[-1][1]
-    return MatchFile(decode(rest[0][0], SignedGenesis), records, sound_bytes, sound_bytes < len(data))
+    for genesis, end in islice(payloads, 1):
+        ends = array("L", [end])
+        ends.extend(end for _, end in islice(payloads, MAX_RECORDS + 1))
+        if len(ends) > MAX_RECORDS + 1:
+            raise Malformed(f"it has more than the limit of {MAX_RECORDS:,} records")
+        return MatchFile(decode(genesis, SignedGenesis), _Records(data, ends), ends[-1], ends[-1] < len(data))
+    raise Malformed("it is cut off before the start of the match")
+
+
+def salvage(data: bytes) -> Iterator[SignedGenesis | Written]:
+    """Every whole record in bytes that may be damaged anywhere. Each is found by its tag."""
+    budget, at = 2 * len(data), _FRAME.size
+    for _ in range(MAX_RECORDS):
+        found = _TAGS.search(data, at)
+        if not found or budget < 0:
+            return
+        start, at = found.start(), found.end()
+        length, payload_sum, frame_sum = _FRAME.unpack_from(data, start - _FRAME.size)
+        if length <= MAX_RECORD_BYTES and crc32(_LENGTH_AND_SUM.pack(length, payload_sum)) == frame_sum:
+            budget -= length
+            if crc32(payload := data[start : start + length]) == payload_sum:
+                at = max(at, start + length)
+                with suppress(Malformed):
+                    yield decode(payload, SignedGenesis | Written)
 
 
 def match_id_in(data: bytes) -> bytes:
@@ -155,22 +204,27 @@ def replay_records(match: Match, records: Iterable[Written]) -> Iterator[Applied
     """Check each record and feed it to a new match, yielding after every entry."""
     if match.lockstep.opening.events:
         yield match.lockstep.opening
-    seeds = []
+    seeds: dict[int, tuple[Seed, Signed]] = {}
+    idle = 0
     for record in records:
         try:
             match record:
                 case EntryRecord(messages):
                     yield match.replay_entry(messages)
                 case Pair():
-                    match.admit_pair(record)
+                    idle += not match.admit_pair(record)
                 case Note(signed):
                     body = match.peek(signed)
                     authenticate(match.genesis, body, signed)
-                    if isinstance(body, Seed):
-                        seeds.append((body, signed))
+                    if not isinstance(body, Seed):
+                        idle += match.admit(body, signed, is_authentic=True) == "ignored"
+                    elif body.seat in seeds or not match.genesis.is_committed(body.seat, body.seed):
+                        idle += 1
                     else:
-                        match.admit(body, signed, is_authentic=True)
+                        seeds[body.seat] = body, signed
+            if idle > MAX_IDLE_RECORDS:
+                raise Malformed("it is padded with records that mean nothing")
         except ProtocolError as error:
             raise Malformed(f"at position {match.page.position}, {error}") from error
-    for body, signed in seeds:
-        match.admit(body, signed, is_authentic=True)
+    for seed, signed in seeds.values():
+        match.admit(seed, signed, is_authentic=True)

@@ -10,7 +10,7 @@ from engine import outcome
 from engine.events import Traded
 from protocol.errors import ProtocolError, TooNew
 from protocol.files.false_goods import FalseGood, GoodsAudit
-from protocol.files.match_file import read_match_file, replay_records
+from protocol.files.match_file import replay_records, scan_match_file
 from protocol.files.released_content import release_of
 from protocol.history.desync import find_desync
 from protocol.history.genesis import Genesis
@@ -47,12 +47,14 @@ class Verdict(Struct, frozen=True):
     """Lies about hidden cards that came out only afterwards. They are among the incidents."""
     content_release: str | None = None
     """The release whose cards and map the match used. None if they are the table's own, or a later one's."""
+    played_out: tuple[int, ...] = ()
+    """The scores, if the last move was made but not every seat has signed the result."""
 
 
 def verify(data: bytes) -> Verdict:
     """Check every signature, proof, rule and hash. Raises only `TooNew`."""
     try:
-        file = read_match_file(data)
+        file = scan_match_file(data)
         match = Match(file.genesis)
         paid: dict[tuple[int, int], int] = {}
         audit = GoodsAudit(match, file)
@@ -66,6 +68,8 @@ def verify(data: bytes) -> Verdict:
         raise
     except ProtocolError as error:
         return Verdict("invalid", f"This file cannot be trusted: {error}.")
+    except Exception as error:  # A file brings its own cards and map, and must not stop a check of many.
+        return Verdict("invalid", f"This file cannot be checked: it leads to {error!a:.200}.")
     payments = tuple(sorted((payer, payee, net) for (payer, payee), net in paid.items() if net > 0))
     verdict, lies = judge(match, is_torn=file.is_torn, payments=payments), audit.findings()
     return replace(verdict, false_goods=lies, incidents=(*verdict.incidents, *_describe_lies(match, lies)))
@@ -93,6 +97,20 @@ def judge(match: Match, *, is_torn: bool = False, payments: tuple[tuple[int, int
         payments=payments,
         is_audited=_is_audited(match),
         content_release=release_of(match.genesis.content),
+        played_out=tuple(outcome.scores(state)) if _is_played_out(match) else (),
+    )
+
+
+def _is_played_out(match: Match) -> bool:
+    return match.state.over and not match.is_finished and not match.is_halted
+
+
+def _played_out_note(match: Match) -> str:
+    names, totals = match.genesis.names, outcome.scores(match.state)
+    standing = ", ".join(f"{names[seat]} {totals[seat]}" for seat in match.state.staying_from(0))
+    unsigned = ", ".join(names[seat] for seat in match.page.silent())
+    return f" The game was played out: {standing}." + (
+        f" {unsigned} did not sign the result." if unsigned else ""
     )
 
 
@@ -117,13 +135,15 @@ def _status(match: Match, is_torn: bool) -> tuple[Status, str]:
         return "finished", f"Every seat that stayed signed the result.{note}"
     desync = find_desync(match)
     note = f" {desync.describe(names)} The rules give the state here." if desync else ""
+    note += _played_out_note(match) if _is_played_out(match) else ""
     for seat, claim in match.claims.items():
         silent = ", ".join(names[other] for other in claim.body.silent if other < len(names))
         return (
             "claimed",
             f"{names[seat]} claims that {silent} stopped answering. A claim is not a result.{note}",
         )
-    return "unfinished", f"The file is sound, but stops in turn {match.state.turn}, before the end.{note}"
+    awaited = "all have signed" if match.state.over else "the end"
+    return "unfinished", f"The file is sound, but stops in turn {match.state.turn}, before {awaited}.{note}"
 
 
 def _describe_removal(match: Match, removal: Removal) -> str:

@@ -33,6 +33,8 @@ class BallotBox:
         self._runners = runners
         self._signers = signers
         self.votes: dict[Ballot, dict[int, Message[Vote]]] = {}
+        self._counted = 0
+        self._complete: list[Ballot] = []
 
     def whole_players(self, seats: set[int]) -> tuple[int, ...]:
         """These seats, and all that are run from the same machines."""
@@ -66,7 +68,12 @@ class BallotBox:
         return sorted(found, key=lambda ballot: -len(ballot.accused))
 
     def complete(self) -> list[Ballot]:
-        return [ballot for ballot in self.live() if self.ayes(ballot) == self.voters(ballot.accused)]
+        """Asked at every step, so it is worked out only when a vote has come."""
+        count = sum(map(len, self.votes.values()))
+        if count != self._counted:
+            self._counted = count
+            self._complete = [each for each in self.live() if self.ayes(each) == self.voters(each.accused)]
+        return self._complete
 
     def binding(self, voter: int | None) -> Ballot | None:
         """The widest ballot on which this player's yes is open."""

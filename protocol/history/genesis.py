@@ -81,7 +81,7 @@ class Genesis(Record, frozen=True):
 
 class SignedGenesis(Record, frozen=True, tag="genesis"):
     body: bytes
-    signatures: tuple[Signature, ...]
+    signatures: Annotated[tuple[Signature, ...], Meta(max_length=MAX_PLAYERS)]
     """In seat order."""
 
 

@@ -101,7 +101,7 @@ class Match:
 
     @property
     def is_halted(self) -> bool:
-        return any(map(self._halts, self.double_signings.values()))
+        return bool(self.double_signings) and any(map(self._halts, self.double_signings.values()))
 
     @property
     def seeds_owed(self) -> list[int]:
@@ -112,7 +112,9 @@ class Match:
 
     def is_voted_out(self, seat: int) -> bool:
         """Whether a complete ballot accuses this seat, even at a position that it has already passed."""
-        return any(seat in ballot.accused for page in self.contested for ballot in page.ballots.complete())
+        return bool(self.contested) and any(
+            seat in ballot.accused for page in self.contested for ballot in page.ballots.complete()
+        )
 
     def may_open_ballot(self, voter: int) -> bool:
         return self._ballots_opened.get(voter, 0) < MAX_BALLOTS_A_TURN

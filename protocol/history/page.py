@@ -55,6 +55,10 @@ class Page:
             [seat for seat in self.signers if seat not in moves or not self.counts(moves[seat].body)]
         )
 
+    def spoiled(self) -> tuple[int, ...]:
+        """The signers whose one move here does not count, and who may sign no other."""
+        return tuple(seat for seat in self.silent() if seat in self.moves)
+
     def entry_for(self, voter: int | None) -> Entry:
         """What this player, or someone with no vote, may apply now. Empty if nothing."""
         if self.ballots.votes:

@@ -39,5 +39,6 @@ def _suspects(replica: Replica, long_offline: set[int]) -> set[int]:
     held: set[int] = set()
     for earlier in (old.ballots for old in replica.match.contested if old.entry):
         for ballot in set(earlier.live()) - set(earlier.complete()):
-            held |= earlier.ayes(ballot)
+            wider = (each for each in earlier.complete() if set(each.accused) > set(ballot.accused))
+            held |= earlier.ayes(ballot).difference(*map(earlier.ayes, wider))
     return set(page.ballots.whole_players(silent)) - set(page.ballots.whole_players(held - long_offline))

@@ -70,6 +70,12 @@ def has_caught_up(match: Match, theirs: Progress) -> bool:
     return _fingerprints(theirs) <= _fingerprints(ours)
 
 
+def holds_evidence(match: Match, theirs: Progress | None) -> bool:
+    """Whether a peer who stands there has a pair that we have, and so knows of the halt."""
+    pairs = {found.pair.fingerprint for found in match.double_signings.values()}
+    return theirs is not None and not pairs.isdisjoint(_fingerprints(theirs))
+
+
 def _fingerprints(standing: Progress) -> set[bytes]:
     return {
         standing.held[at : at + FINGERPRINT_BYTES] for at in range(0, len(standing.held), FINGERPRINT_BYTES)

@@ -3,6 +3,7 @@
 from protocol.history.match import Match
 from protocol.history.messages import Chat, Presence, Signed, authenticate, sign
 from protocol.identity import Identity
+from protocol.peer.chat_log import FIRST_SERIAL
 from protocol.rate_limit import TokenBucket
 
 CHAT_BURST = 8
@@ -11,11 +12,16 @@ PRESENCE_BURST = 20
 PRESENCES_A_SECOND = 4.0
 
 
+def first_serial_of(run: int) -> int:
+    """For the presence that a seat signs when it has been started so many times. A run has room for years."""
+    return FIRST_SERIAL + run * 2**26
+
+
 class ChatLimiter:
     """Lets each seat's chat and presence through once, in order, and no faster than the limits."""
 
     def __init__(self, match: Match, first_serial: int) -> None:
-        """`first_serial` must exceed all that an earlier run signed. The time in milliseconds does."""
+        """`first_serial` should exceed all that an earlier run signed: see `first_serial_of`."""
         self._genesis = match.genesis
         self.serial = first_serial
         seats = range(len(match.genesis.seats))

@@ -5,6 +5,7 @@ or shown survives a crash, and after a restart it finds its own messages and sig
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from msgspec import Struct, field
 
@@ -13,6 +14,7 @@ from engine.game import check
 from engine.refusals import Reason, Refusal
 from engine.view import View
 from protocol.encoding import encode
+from protocol.errors import ProtocolError
 from protocol.files.match_file import (
     Note,
     Written,
@@ -31,6 +33,7 @@ from protocol.history.match import Match
 from protocol.history.messages import Body, Claim, Seed, Signed, Testimony, Vote, sign
 from protocol.history.page import Page
 from protocol.peer.catch_up import Item
+from protocol.peer.recollection import Recollection
 from protocol.peer.seat import Credentials, Seat
 
 
@@ -76,10 +79,28 @@ class Replica:
         self._write = write
         self._unwritten: list[Written] = []
         self._output = Output()
+        self._recalled = Recollection()
 
     def restore(self, records: Iterable[Written]) -> None:
         for applied in replay_records(self.match, records):
             self._show(applied)
+
+    def recall(self, items: Iterable[Item]) -> None:
+        """Take messages from another file of this match. Each is heard when its position is reached."""
+        self._recalled.add(self.match, items, self.seats.keys())
+
+    def forget_recalled(self) -> None:
+        self._recalled = Recollection()
+
+    @property
+    def is_behind_itself(self) -> bool:
+        """Whether it is known to have signed at a later position, and so must have signed all before."""
+        return self._recalled.own_last > self.match.page.position and not self.match.is_finished
+
+    def catch_up_with_recalled(self) -> None:
+        """As far as they lead, signing nothing."""
+        while self._hear_recalled() or self._apply_entry():
+            pass
 
     def stop_listening(self) -> None:
         self.is_listening_first = False
@@ -98,12 +119,16 @@ class Replica:
     @property
     def is_voted_out(self) -> bool:
         match = self.match
+        if not (match.removals or match.contested):
+            return False
         dropped = (seat for seat, removal in match.removals.items() if removal.cause == "dropped")
         return any(seat in self.seats for seat in dropped) or any(map(match.is_voted_out, self.seats))
 
     @property
     def may_sign(self) -> bool:
-        return not (self.is_listening_first or self.match.is_halted or self.is_voted_out)
+        # All that is left to sign in a finished match is the seed, which cannot differ.
+        is_unsure = (self.is_listening_first and not self.match.is_finished) or self.is_behind_itself
+        return not (is_unsure or self.match.is_halted or self.is_voted_out)
 
     def deciding_seat(self) -> int | None:
         """The seat, if it is played here, that should now be asked for an action."""
@@ -140,7 +165,7 @@ class Replica:
 
     def step(self) -> bool:
         """Do one thing that needs no decision, if there is one."""
-        return self._apply_entry() or (self.may_sign and self._sign_something())
+        return self._hear_recalled() or self._apply_entry() or (self.may_sign and self._sign_something())
 
     def flush(self) -> Output:
         if self._unwritten:
@@ -219,6 +244,13 @@ class Replica:
             raise BallotError("Only a player in a match that is under way can do that.")
         return self.voter
 
+    def _hear_recalled(self) -> bool:
+        due = self._recalled.take_due(self.match)
+        for item, body in due:
+            with suppress(ProtocolError):  # Unlike a peer, a file cannot be cut off.
+                self.hear(item, None, body)
+        return bool(due)
+
     def _apply_entry(self) -> bool:
         entry = self.match.page.entry_for(self.voter)
         if entry:
@@ -231,7 +263,7 @@ class Replica:
 
     def _sign_something(self) -> bool:
         match = self.match
-        if self._refuse_a_ballot():
+        if not self.is_listening_first and self._refuse_a_ballot():
             return True
         for index, seat in self.seats.items():
             if seat.is_awaited and (move := seat.routine_move()):

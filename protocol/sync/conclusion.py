@@ -4,6 +4,7 @@ from typing import Literal
 
 from protocol.peer.replica import Replica
 from protocol.sync.neighbours import Neighbours
+from protocol.sync.presence import DIAL_IN_SECONDS
 
 Conclusion = Literal["finished", "dropped", "left", "halted"]
 
@@ -29,13 +30,13 @@ def may_conclude(
 ) -> bool:
     """Whether the others can do without this peer, whose `prospect` has been the same `since` then."""
     match, waited = replica.match, now - since
+    if conclusion == "halted":
+        return waited >= (DIAL_IN_SECONDS if neighbours.untold() else HALT_WAIT_SECONDS)
     if conclusion == "dropped" or waited >= LONGEST_WAIT_SECONDS:
         return True
-    if conclusion == "halted":
-        return waited >= HALT_WAIT_SECONDS
     positions = [neighbours.presence.peers[seat].position for seat in neighbours.playing_peers()]
     if conclusion == "left":
         departure = max(match.removals[seat].position for seat in replica.seats)
         return not match.state.over and all(position > departure for position in positions)
-    players_have_it = not replica.seats or all(position >= match.page.position for position in positions)
+    players_have_it = not replica.seats or not neighbours.untold()
     return players_have_it and not match.seeds_owed and not neighbours.spectators_are_catching_up(now)

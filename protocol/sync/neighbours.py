@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from msgspec import Struct, field
 
 from protocol.address import Address
-from protocol.exchange.frames import Astray, Begin, Frame, InTouch, LinkRole, as_gossip
-from protocol.history.messages import Chat, Presence, Signed
-from protocol.peer.catch_up import Item, Progress, difference, has_caught_up, progress_of
+from protocol.exchange.frames import Astray, Begin, Frame, Heard, InTouch, LinkRole, as_gossip
+from protocol.history.messages import Chat, Presence, Signed, authenticate
+from protocol.peer.catch_up import Item, Progress, difference, has_caught_up, holds_evidence, progress_of
 from protocol.peer.chat import ChatLimiter
 from protocol.peer.replica import Replica
 from protocol.rate_limit import TokenBucket
 from protocol.sync.presence import HEARTBEAT_SECONDS, PresenceTable
+from protocol.sync.table_talk import TableTalk
 
 CATCH_UP_RATE = (10, 2.0)
 """How often one link may have a difference worked out and sent: a burst, and then a second."""
@@ -39,12 +40,14 @@ class Whereabouts(Struct, frozen=True):
     """Where each seat was last known to be."""
     own_addresses: Callable[[], tuple[Address, ...]]
     first_serial: int
-    """For this run's chat and presence: more than any that an earlier run signed."""
+    """For this run's presence: more than any that an earlier run signed."""
+    stored_chat: bytes = b""
 
 
 class _Neighbour(Struct):
     role: LinkRole
     advanced_at: float
+    can_repair_chat: bool
     progress: Progress | None = None
     """The last that it sent."""
     in_touch: tuple[int, ...] = ()
@@ -68,11 +71,15 @@ class Neighbours:
         self._own_addresses = whereabouts.own_addresses
         self._limiter = ChatLimiter(replica.match, whereabouts.first_serial)
         self._linked: dict[bytes, _Neighbour] = {}
-        self._dialed: set[int] = set()
+        self.talk = TableTalk(replica, whereabouts.stored_chat)
         self._next_heartbeat = now
         self._letters: list[Letter] = []
 
     def take_letters(self) -> list[Letter]:
+        self.talk.speak()
+        if self.talk.to_pass_on:
+            self.pass_on(self.talk.to_pass_on)
+            self.talk.to_pass_on = []
         letters, self._letters = self._letters, []
         return letters
 
@@ -85,22 +92,24 @@ class Neighbours:
             return None
         return "The table is full, and its match has begun. Ask a player for an invite to watch."
 
-    def add(self, key: bytes, role: LinkRole, now: float) -> None:
-        self._linked[key] = _Neighbour(role, now)
+    def add(self, key: bytes, role: LinkRole, now: float, *, can_repair_chat: bool = True) -> None:
+        self._linked[key] = _Neighbour(role, now, can_repair_chat)
         self._mark(key, now, is_linked=True)
+        # One who has restored a backup learns from its own last presence where its numbers had got to.
+        if (seat := self._genesis.seat_of(key)) in self.presence.peers and self._replica.seats:
+            self._send(as_gossip(filter(None, [self.presence.peers[seat].presence])), [key])
+        self.talk.forget(key)
+        self._remind(key, now)
         self._tell_progress(key)
         self._next_heartbeat = min(self._next_heartbeat, now + GREETING_SECONDS)
 
     def remove(self, key: bytes, now: float) -> None:
         if self._linked.pop(key, None):
             self._mark(key, now, is_linked=False)
+            self.talk.forget(key)
 
     def role_of(self, key: bytes) -> LinkRole | None:
         return self._linked[key].role if key in self._linked else None
-
-    def note_dialed(self, seat: int) -> None:
-        """That seat has been dialed at least once, to whatever effect."""
-        self._dialed.add(seat)
 
     def note_in_touch(self, key: bytes, seats: tuple[int, ...]) -> None:
         self._linked[key].in_touch = seats
@@ -111,15 +120,29 @@ class Neighbours:
     def playing_peers(self) -> list[int]:
         return [seat for seat in self.presence.peers if self.is_playing(seat)]
 
-    def has_heard_everyone(self) -> bool:
-        """Whether we hold all that the players within reach have."""
+    def unheard(self) -> list[int]:
+        """The players who may hold messages that we lack.
+
+        That a dial failed says nothing, since the other may be able to dial us. One who is heard only through
+        others has given them all that it has.
+        """
+        match, found = self._replica.match, []
         for seat in self.playing_peers():
-            if neighbour := self._linked.get(self._genesis.seats[seat].key):
-                if not (neighbour.progress and has_caught_up(self._replica.match, neighbour.progress)):
-                    return False
-            elif seat not in self._dialed:
-                return False
-        return True
+            peer, neighbour = self.presence.peers[seat], self._linked.get(self._genesis.seats[seat].key)
+            if neighbour:
+                is_heard = neighbour.progress is not None and has_caught_up(match, neighbour.progress)
+            else:
+                is_heard = peer.is_online and peer.position <= match.page.position
+            if not is_heard:
+                found.append(seat)
+        return found
+
+    def untold(self) -> list[int]:
+        """The players who are not known to have all that we have, if the match has ended or halted."""
+        match, peers = self._replica.match, self.presence.peers
+        if match.is_halted:
+            return [seat for seat in self.playing_peers() if not holds_evidence(match, peers[seat].progress)]
+        return [seat for seat in self.playing_peers() if peers[seat].position < match.page.position]
 
     def spectators_are_catching_up(self, now: float) -> bool:
         """Whether any is behind, and yet getting on."""
@@ -145,6 +168,8 @@ class Neighbours:
         if theirs.position > neighbour.position:
             neighbour.advanced_at = now
         neighbour.progress = theirs
+        if (seat := self._genesis.seat_of(key)) in self.presence.peers:
+            self.presence.peers[seat].progress = theirs
         if key in self._fed() and not is_busy and neighbour.allowance.allows(now):
             missing = difference(match, theirs)
             if missing.is_astray and neighbour.role == "spectator":
@@ -163,24 +188,31 @@ class Neighbours:
             if key in sources:
                 self._send(as_gossip(item for item, source in items if source != key), [key])
 
-    def hear_aside(self, key: bytes, body: Chat | Presence, signed: Signed, now: float) -> bool:
-        """Take in a message that is no part of the ledger. False if it is old, or over its limit."""
-        if body.seat in self._replica.seats or not self._limiter.admit(body, signed, now):
-            return False
-        if isinstance(body, Presence):
-            self.presence.hear(body, signed, now)
-        # Presence waits for the next heartbeat, unless peers are waiting for it in order to leave.
-        if isinstance(body, Chat) or self._replica.match.is_finished:
-            self.pass_on([(signed, key)])
-        return True
+    def compare_chat(self, key: bytes, theirs: Heard, now: float) -> None:
+        if (
+            key in self._fed()
+            and self._linked[key].allowance.allows(now)
+            and (talk := self.talk.compare(theirs))
+        ):
+            self._send([talk], [key])
 
-    def say(self, seat: int, text: str, now: float, *, is_suggestion: bool) -> bool:
-        """False if it is too soon after the last."""
-        chat = Chat(self._replica.match.id, seat, self._limiter.serial, text, is_suggestion)
-        signed = self._limiter.sign(self._replica.seats[seat].identity, chat, now)
-        if signed:
-            self.pass_on([(signed, None)])
-        return signed is not None
+    def hear_aside(self, key: bytes, body: Chat | Presence, signed: Signed, now: float) -> None:
+        """Take in a message that is no part of the ledger, unless it is old or over its limit."""
+        if isinstance(body, Chat):
+            can_repair = key in self._linked and self._linked[key].can_repair_chat
+            self.talk.hear_flooded(key, body, signed, now, can_repair=can_repair)
+        elif body.seat in self._replica.seats:
+            self._outrank(body, signed)
+        elif self._limiter.admit(body, signed, now):
+            self.presence.hear(body, signed, now)
+            # Presence waits for the next heartbeat, unless peers are waiting for it in order to leave.
+            if self._replica.match.is_finished:
+                self.pass_on([(signed, key)])
+
+    def _outrank(self, own: Presence, signed: Signed) -> None:
+        if own.serial >= self._limiter.serial:
+            authenticate(self._genesis, own, signed)
+            self._limiter.serial = own.serial + 1
 
     def beat(self, now: float, *, at_once: bool = False) -> None:
         """The heartbeat: tell each neighbour where we stand, and of the players whom it cannot hear."""
@@ -197,7 +229,12 @@ class Neighbours:
             if neighbour.told_in_touch != in_touch:
                 neighbour.told_in_touch = in_touch
                 self._send([InTouch(in_touch)], [key])
+            self._remind(key, now)
             self._tell_progress(key)
+
+    def _remind(self, key: bytes, now: float) -> None:
+        if heard := self.talk.reminder_for(key, now):
+            self._send([heard], [key])
 
     def _own_presence(self, now: float) -> dict[int, Signed]:
         seat, match = self._replica.voter, self._replica.match

@@ -6,9 +6,12 @@ from msgspec import Struct
 
 from protocol.address import Address
 from protocol.history.messages import Presence, Signed
+from protocol.peer.catch_up import Progress
 
 HEARTBEAT_SECONDS = 2.0
 ABSENCE_SECONDS = 4 * HEARTBEAT_SECONDS
+DIAL_IN_SECONDS = 20.0
+"""Time for a peer whom we cannot dial to find its old link dead, pause, and dial us."""
 
 
 class Peer(Struct):
@@ -20,6 +23,8 @@ class Peer(Struct):
     heard_at: float | None = None
     position: int = 0
     presence: Signed | None = None
+    progress: Progress | None = None
+    """The last that it sent us itself."""
 
 
 class PresenceTable:

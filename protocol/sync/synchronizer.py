@@ -16,7 +16,7 @@ from collections import deque
 from msgspec import Struct, field
 
 from protocol.errors import ProtocolError
-from protocol.exchange.frames import Astray, Frame, Gossip, InTouch, Join, Watch
+from protocol.exchange.frames import Astray, Frame, Gossip, Heard, InTouch, Join, Talk, Watch
 from protocol.files.match_file import pack_tidily
 from protocol.history.messages import Chat, Presence, Signed
 from protocol.peer.auto_vote import vote_against_the_silent
@@ -24,9 +24,11 @@ from protocol.peer.catch_up import Item, Progress
 from protocol.peer.replica import Replica, Update
 from protocol.sync.conclusion import Conclusion, may_conclude, prospect
 from protocol.sync.neighbours import Letter, Neighbours, Whereabouts
+from protocol.sync.plight import Plight, plight_of
+from protocol.sync.presence import DIAL_IN_SECONDS
 
 TICK_SECONDS = 0.5
-LISTEN_FIRST_SECONDS = 5.0
+LISTEN_FIRST_SECONDS = DIAL_IN_SECONDS
 """How long a restarted seat waits for peers who do not answer, counted from the last entry that it got."""
 SUSPENDED_SECONDS = 5.0
 REWIND_SECONDS = 5.0
@@ -37,6 +39,8 @@ class Outbox(Struct):
 
     updates: list[Update] = field(default_factory=list)
     chats: list[Chat] = field(default_factory=list)
+    chat_file: bytes | None = None
+    """Should be stored before the letters are sent, and given back after a restart."""
     letters: list[Letter] = field(default_factory=list)
     offenders: list[bytes] = field(default_factory=list)
     """The keys of neighbours who sent what no honest peer would. Their links should be cut."""
@@ -64,12 +68,12 @@ class Synchronizer:
         self.conclusion: Conclusion | None = None
         self.waiting_since = now
         """When the open position was reached."""
-        self._patient_since = self._last_tick = self._prospect_since = now
+        self._patient_since = self._listening_since = self._last_tick = self._prospect_since = now
         self._last_rewind = now - REWIND_SECONDS
         self._is_astray = False
         self._prospect: Conclusion | None = None
         self._tidied: tuple[int, int] | None = None
-        self._unheard: deque[tuple[bytes, Item]] = deque()
+        self._unheard: deque[tuple[bytes, Item | Talk]] = deque()
         self._outbox = Outbox()
 
     def receive(self, key: bytes, frame: Frame, now: float, *, is_busy: bool = False) -> None:
@@ -83,6 +87,10 @@ class Synchronizer:
                 self._unheard += [(key, item) for item in items]
             case Progress():
                 neighbours.compare(key, frame, now, is_busy=is_busy)
+            case Heard():
+                neighbours.compare_chat(key, frame, now)
+            case Talk() if role == "player":
+                self._unheard.append((key, frame))
             case InTouch(seats):
                 neighbours.note_in_touch(key, seats)
             case Join() | Watch():
@@ -94,12 +102,12 @@ class Synchronizer:
     def tick(self, now: float) -> None:
         """To be called every `TICK_SECONDS`."""
         assert self.neighbours
+        if now - self._last_tick > SUSPENDED_SECONDS:
+            self._patient_since = self._listening_since = now  # It was this machine that was away.
         if self.replica.is_listening_first:
             self._patient_since = now
-            if now - self.waiting_since >= LISTEN_FIRST_SECONDS:
+            if now - self._listening_since >= LISTEN_FIRST_SECONDS:
                 self.replica.stop_listening()
-        if now - self._last_tick > SUSPENDED_SECONDS:
-            self._patient_since = now  # It was this machine that was away.
         self._last_tick = now
         self.neighbours.beat(now)
         if self.drop_after is not None and now - self._patient_since >= self.drop_after:
@@ -119,7 +127,7 @@ class Synchronizer:
         outbox, self._outbox = self._outbox, Outbox()
         outbox.updates = output.updates
         if output.updates:
-            self.waiting_since = self._patient_since = now
+            self.waiting_since = self._patient_since = self._listening_since = now
         if self._is_astray:
             self._is_astray, self._last_rewind = False, now
             outbox.rewound_file = self.replica.rewind()
@@ -127,11 +135,19 @@ class Synchronizer:
         if self.neighbours and output.items:
             self.neighbours.pass_on(output.items)
         self._conclude(now)
-        outbox.letters = self.neighbours.take_letters() if self.neighbours else []
+        if self.neighbours:
+            talk, outbox.letters = self.neighbours.talk, self.neighbours.take_letters()
+            if talk.fresh:
+                outbox.chats, outbox.chat_file, talk.fresh = talk.fresh, talk.log.pack(), []
         return outbox
 
+    def plight(self, now: float) -> Plight | None:
+        if not self.neighbours or self._prospect:
+            return None
+        return plight_of(self.replica, self.neighbours, now - self.waiting_since, now)
+
     def _finish_listening(self) -> bool:
-        if self.replica.is_listening_first and self.neighbours and self.neighbours.has_heard_everyone():
+        if self.replica.is_listening_first and self.neighbours and not self.neighbours.unheard():
             self.replica.stop_listening()
             return True
         return False
@@ -143,9 +159,10 @@ class Synchronizer:
         key, item = self._unheard.popleft()
         try:
             body = self.replica.match.peek(item) if isinstance(item, Signed) else None
-            if isinstance(item, Signed) and isinstance(body, Chat | Presence):
-                if self.neighbours.hear_aside(key, body, item, now) and isinstance(body, Chat):
-                    self._outbox.chats.append(body)
+            if isinstance(item, Talk):
+                self.neighbours.talk.hear_repair(key, item, now)
+            elif isinstance(item, Signed) and isinstance(body, Chat | Presence):
+                self.neighbours.hear_aside(key, body, item, now)
             else:
                 self.replica.hear(item, key, body)
         except ProtocolError:

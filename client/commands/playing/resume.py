@@ -10,9 +10,13 @@ from client.commands.shared import options
 @click.argument("file", required=False, type=options.PathType(path_type=Path))
 @click.option("--invite", help="A fresh invite from another player, if every address has changed.")
 @click.option("--bots", type=options.BOT_LEVEL, help="Play your bots at this level from now on.")
+@click.option("--lost-file", is_flag=True, help="If no copy of the match is left, trust the others for it.")
 @options.together(options.addresses, options.autoplay, options.pace, options.drop_after, options.display)
-def command(file: Path | None, invite: str | None, bots: str | None, **shared: Any) -> None:
-    """Return to an unfinished match, by default the latest."""
+def command(file: Path | None, invite: str | None, bots: str | None, lost_file: bool, **shared: Any) -> None:
+    """Return to an unfinished match, by default the latest.
+
+    FILE is your own file of it, or a copy that another player has sent.
+    """
     from client.commands.shared.table_options import TableOptions
     from client.tables.resume import resume_match
     from client.tables.tickets import typed_invite
@@ -24,5 +28,6 @@ def command(file: Path | None, invite: str | None, bots: str | None, **shared: A
         given.play_options,
         invite=code,
         bot_level=bots,
+        lost_file=lost_file,
         adjust_network=lambda before: given.addresses.for_return(before, code.addresses if code else ()),
     )

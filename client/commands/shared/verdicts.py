@@ -29,6 +29,7 @@ def verdict_json(file: str, verdict: Verdict) -> str:
             "turns": verdict.turn,
             "places": verdict.places,
             "audited": verdict.is_audited,
+            "played_out": verdict.played_out,
             "content_release": verdict.content_release,
             "false_goods": [
                 {"seat": lie.seat, "position": lie.position, "named": lie.named, "shown": lie.shown}

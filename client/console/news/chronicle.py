@@ -1,6 +1,6 @@
 """What has happened at this table, and how much of it the player has seen."""
 
-from client.console.news.narration import LogEntry, Weight, append_merged, narrate
+from client.console.news.narration import LogEntry, Weight, append_merged, message, narrate
 from client.console.news.sights import Passage, Sight, Vessel, last_round, sight_of
 from client.situation import Situation
 from client.text.markup import mark
@@ -9,6 +9,9 @@ from engine.outcome import scores
 from engine.state import State
 
 MAX_LOG_MESSAGES = 2000
+_REBUILT = (
+    "The deck and all Pirate stacks are shuffled together and dealt again, so discards are now other cards."
+)
 
 
 class Chronicle:
@@ -35,6 +38,8 @@ class Chronicle:
             self.wakes[sight.vessel], self._berths[sight.vessel] = sight, sight.places[-1]
         if isinstance(event, e.TurnBegan | e.Undone):
             self.wakes.pop(event.seat, None)
+        if isinstance(event, e.Left) and not situation.state.over:
+            told.append(message("event", _REBUILT))
         if isinstance(event, e.Offered):
             self._offer = event
         if isinstance(event, e.TurnEnded):

@@ -215,7 +215,7 @@ def _trading_deed(event: e.Event, situation: Situation, is_me: bool) -> str | No
         case e.Sailed(seat, path):
             return f"sail to {bold(path[-1])}" if path else f"stay at {situation.state.players[seat].place}"
         case e.MarkerTaken(_, kind):
-            return f"take {mark('marker', content.markers[kind].name)}"
+            return f"take {nouns.marker_name(content, kind)}"
         case e.MarkerLapsed(_, kind):
             return f"lose the use of {content.markers[kind].name}"
         case e.Jumped(_, harbor):

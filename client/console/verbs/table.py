@@ -135,7 +135,9 @@ HELP = Verb(
     ("?", "rules", "what", "whats", "how"),
     is_harmless=True,
 )
-QUIT = _word("quit", "Leave for now. The match is saved, and can be resumed.", None, "exit")
+QUIT = _word(
+    "quit", "Leave the table. The match is saved, and if it is unfinished can be resumed.", None, "exit"
+)
 LOOKING_VERBS = (
     Verb(
         "show",

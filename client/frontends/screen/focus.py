@@ -34,6 +34,6 @@ def scrolled(lines: list[str], scroll: int, cells: int, rows: int) -> tuple[list
     if hidden <= 0 or rows < 2:
         return lines[:rows], 0
     scroll = max(0, min(scroll, hidden + 1))
-    more = [button("action", "page up", "▲ back", "chip")] if scroll > 0 else []
+    more = [button("action", "page up", "▲ up", "chip")] if scroll > 0 else []
     more += [button("action", "page down", "▼ more", "chip")] if scroll <= hidden else []
     return [*lines[scroll : scroll + rows - 1], spread("", " ".join(more), cells)], scroll

@@ -24,7 +24,7 @@ SIDE_BY_SIDE = (MAP_WIDTH + SHIP_WIDTH, 30)
 """One column short of 120, as a Windows console is to prompt_toolkit. The map gives up its margin."""
 WIDEST_TABLE, WIDEST_SIDE = 176, 60
 LEAST_PROMPT_ROWS, ROOMY_PROMPT_ROWS = 7, 8
-_ROOMY_HEIGHT = 44
+_ROOMY_HEIGHT, _LESSON_ROWS = 44, 3
 
 
 def current_panel(console: Console, focus: Focus, marks: Marks) -> Panel:
@@ -62,8 +62,10 @@ def compose(console: Console, focus: Focus, columns: int, rows: int) -> tuple[li
     kept = ROOMY_PROMPT_ROWS if rows >= _ROOMY_HEIGHT else LEAST_PROMPT_ROWS
 
     preview = console.preview(focus.line)
-    prompt = prompt_rows(console, focus, preview, cells, kept)[-height:]
     panel = current_panel(console, focus, preview.marks) if situation.has_begun else None
+    prompt = prompt_rows(
+        console, focus, preview, cells, kept, _LESSON_ROWS if panel in ("cards", "ship") else 0
+    )[-height:]
     marks = preview.marks if focus.line else Marks(console.preview(console.example).marks.path)
     room = height - len(prompt)
     table = main_column(console, focus, panel, marks, cells, height - kept, room, has_side=has_side)

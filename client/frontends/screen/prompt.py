@@ -16,14 +16,20 @@ from client.text.words import plain_line
 MOST_DETAIL_ROWS = 3
 
 
-def prompt_rows(console: Console, focus: Focus, preview: Preview, cells: int, most: int) -> list[str]:
-    """The buttons are last, so that they stay put while the rows above them come and go."""
+def prompt_rows(
+    console: Console, focus: Focus, preview: Preview, cells: int, most: int, spare_above: int
+) -> list[str]:
+    """The buttons are last, so that they stay put while the rows above them come and go.
+
+    A lesson may also take the `spare_above`, which the table does not need.
+    """
     head = _headline(console, cells)
     buttons = _buttons(console, focus, cells)
     told = wrap(styled(focus.reply), cells, 2) if focus.reply else []
     spare = most - len(head) - len(buttons) - len(told)
     if not focus.line.strip():
-        body = _inspection(console, focus, cells) or ([] if told or focus.page else _guidance(console, cells))
+        # What was just told can be clicked, so it must not move as the mouse comes to it.
+        body = [] if told or focus.page else _inspection(console, focus, cells) or _guidance(console, cells)
     elif focus.picked:
         pieces = _pieces(console, focus, cells)
         body = _inspection(console, focus, cells) or (
@@ -34,7 +40,7 @@ def prompt_rows(console: Console, focus: Focus, preview: Preview, cells: int, mo
         body = _typing(console, focus, preview, cells, spare, is_told=bool(told))
     rows = head + told + body + buttons
     lesson = [mark("lesson", pad(f"┃ {line}", cells)) for line in wrap(console.lesson(), cells - 2) if line]
-    return lesson + rows if len(lesson) + len(rows) <= most or not focus.line else rows
+    return lesson + rows if len(lesson) + len(rows) <= most + spare_above or not focus.line else rows
 
 
 def line_buttons(console: Console, focus: Focus, preview: Preview) -> str:
@@ -77,9 +83,14 @@ def _inspection(console: Console, focus: Focus, cells: int) -> list[str]:
     thing = focus.inspected
     if thing is None or (thing == focus.picked and focus.line):
         return []
-    if thing.kind == "line" and not focus.line and (verb := console.verb_of(thing.name)):
-        shown = console.preview(thing.name)
-        lines = [dim(verb.summary)] if shown.is_complaint else list(shown.lines)
+    if thing.kind == "line":
+        is_button = not focus.line and any(each.line == thing.name for each in console.buttons())
+        shown, verb = console.preview(thing.name), console.verb_of(thing.name)
+        lines = (
+            list(shown.lines)
+            if is_button and verb and not verb.is_harmless and not shown.is_complaint
+            else []
+        )
     else:
         lines = [text] if (text := inspect(console.situation, thing)) else []
     return wrap_all(lines, cells, 2)[:MOST_DETAIL_ROWS]
@@ -87,7 +98,9 @@ def _inspection(console: Console, focus: Focus, cells: int) -> list[str]:
 
 def _pointed(console: Console, focus: Focus, preview: Preview, cells: int, rows: int) -> list[str]:
     if preview.is_unfinished and draft_of(console, focus.line):
-        return wrap("Pick what you give and what you want. Each pick adds one more.", cells, 2)
+        return wrap(
+            "Pick what you give and what you want. Each pick adds one, and - takes one off.", cells, 2
+        )
     lines = wrap_all(preview.lines, cells, 2)
     return lines if len(lines) <= rows else wrap(" ".join(preview.lines), cells, 2)
 
@@ -96,18 +109,21 @@ def _pieces(console: Console, focus: Focus, cells: int) -> list[str]:
     """What could be added to a line that was written by pointing."""
     if draft := draft_of(console, focus.line):
         return _trade_pieces(console.situation, draft, cells)
-    verb = console.verb_of(focus.line)
-    words = [
-        word
-        for word in console.completions(focus.line)[1]
-        if not word.isdecimal() or not verb or verb.panel != "cards"
-    ]
-    if not words:
+    verb, is_whole = console.verb_of(focus.line), not console.preview(focus.line).is_complaint
+    words = list(console.completions(focus.line)[1])
+    if verb is None or (is_whole and (verb.panel == "cards" or (len(words) == 1 and words != ["with"]))):
         return []
-    label = "Choose:" if console.preview(focus.line).is_complaint else "Or add:"
-    return flow([dim(label), *(button("word", word, word, "chip") for word in words)], cells, " ")[
-        :MOST_DETAIL_ROWS
+    chips = [
+        button("word", word, _piece_label(verb.name, word), "chip") for word in words if verb.panel != "cards"
     ]
+    label = ("Or head:" if verb.name == "sail" else "Or choose:") if is_whole else "Choose:"
+    return flow([dim(label), *chips], cells, " ")[:MOST_DETAIL_ROWS] if chips else []
+
+
+def _piece_label(verb: str, word: str) -> str:
+    if word == "with":
+        return "another sailor"
+    return f"{'berth' if verb == 'ferry' else 'slot'} {word}" if word[0].isdigit() else word.replace("-", " ")
 
 
 def _trade_pieces(situation: Situation, draft: TradeDraft, cells: int) -> list[str]:
@@ -115,6 +131,7 @@ def _trade_pieces(situation: Situation, draft: TradeDraft, cells: int) -> list[s
         labels = {name: "Ducati" if name == MONEY else name for name in counts}
         drawn = [
             spot(kind, name, mark("pressed" if count else "chip", f"{count or '+'} {labels[name]}"))
+            + (spot("less", f"{kind} {name}", mark("chip", " -")) if count else "")
             for name, count in counts.items()
         ]
         return flow([dim(title), *drawn], cells, " ")

@@ -78,7 +78,7 @@ def test_free_and_costly_places_have_lights_of_their_own():
         cell = rows[y][lines[y].index(name)]
         return cell.fg if cell.reverse else cell.bg
 
-    unlit = {ground(name) for name in ("Narbonne", "Acre", "Alboran")}
+    unlit = {ground(name) for name in ("Narbonne", "Acre", "Pera")}
     assert ground("Ionian") == ground("Malta") == ground("free")
     assert ground("Naxos") == ground("costs Orders")
     assert len({ground("free"), ground("Naxos")} - unlit) == 2

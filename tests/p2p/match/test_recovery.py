@@ -3,7 +3,6 @@
 import shutil
 import signal
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -154,32 +153,11 @@ def test_when_every_address_has_changed_one_fresh_invite_brings_all_back(players
 
 
 @long
-@pytest.mark.parametrize("loss", ["an old backup", "no file"])
-def test_a_seat_that_lost_its_latest_moves_takes_them_from_its_peers_before_it_signs(players, loss):
-    (host, guest), invite = gather(players, ["Ada", "Bo"], "seeded", "--autoplay", "random", "--pace", 0.02)
-    guest.wait_for("turn", turn=1)
-    backup = shutil.copy(file_of(guest), players.folder)
-    guest.wait_for("turn", turn=5)
-    guest.kill()
-    if loss == "no file":
-        file_of(guest).unlink()
-        unasked = players.join("Bo", invite, *BOT)
-        assert (unasked.wait(), "--lost-file" in unasked.stderr) == (1, True)
-        guest = players.join("Bo", invite, "--lost-file", *BOT)
-    else:
-        assert "That is a copy" in run("resume", backup, home=guest.home).stderr
-        Path(backup).replace(file_of(guest))
-        guest = resume(players, guest, *BOT)
-    same_result([host, guest])
-    assert verdict_on(host)["cheats"] == []
-
-
-@long
 def test_a_seat_that_has_revealed_its_seed_never_plays_that_match_again(players):
     (host, guest), invite = gather(players, ["Ada", "Bo"], "sealed", *BOT)
     host.wait_for("turn", turn=1)
     old_home, old_file = players.folder / "old", file_of(host).read_bytes()
-    shutil.copytree(host.home, old_home, ignore=shutil.ignore_patterns("matches"))
+    shutil.copytree(host.home, old_home, ignore=shutil.ignore_patterns("matches", "*.spare"))
     same_result([host, guest])
     file_of(host).write_bytes(old_file)
     done = run("resume", file_of(host), "--json", home=host.home)

@@ -1,6 +1,7 @@
 """Links through the stock relay, on loopback."""
 
 import sys
+from functools import partial
 
 import pytest
 import trio
@@ -9,8 +10,9 @@ from click.testing import CliRunner
 from client.commands.relay import command
 from p2p.local.addresses import parse_address
 from p2p.transport import dialing
-from p2p.transport.dialing import Unreachable
+from p2p.transport.dialing import MAX_TRIES_AGAIN, Unreachable, dial
 from p2p.transport.relay import meet_at_relay, relay_token
+from protocol.address import MAX_ADDRESSES, MAX_RELAYS, Address
 from protocol.exchange.invite import spectator_secret
 from tests.p2p.endpoints import SECRET, endpoint
 from tests.processes import Players, run
@@ -84,3 +86,20 @@ def test_without_the_extra_the_command_says_how_to_get_it(monkeypatch):
     done = CliRunner().invoke(command, ["--listen", "127.0.0.1:0"])
     assert done.exit_code == 1
     assert "[relay]" in done.output
+
+
+async def test_a_peer_that_names_many_relays_which_hang_up_causes_few_dials(monkeypatch):
+    monkeypatch.setattr("p2p.transport.relay.RELAY_PAUSE_SECONDS", (0.01, 0.02))
+    monkeypatch.setattr("p2p.transport.relay.SPARE_PAUSE_SECONDS", 0)
+    callers = []
+
+    async def hang_up(stream):
+        callers.append(stream)
+
+    async with trio.open_nursery() as nursery:
+        serve = partial(trio.serve_tcp, hang_up, 0, host="127.0.0.1")
+        ports = [(await nursery.start(serve))[0].socket.getsockname()[1] for _ in range(MAX_ADDRESSES)]
+        with pytest.raises(Unreachable):
+            await dial([Address("127.0.0.1", port, is_relay=True) for port in ports], bytes(16), bytes(32))
+        nursery.cancel_scope.cancel()
+    assert len(callers) == MAX_RELAYS + MAX_TRIES_AGAIN

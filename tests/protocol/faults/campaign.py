@@ -1,20 +1,48 @@
 """Many simulated matches, and a count of what happened in them."""
 
 from collections import Counter
+from contextlib import contextmanager
 from functools import lru_cache
 from unittest.mock import patch
 
+from nacl import bindings
+
 from protocol import identity
+from protocol.encoding import decode
+from protocol.files.released_content import content_digest
 from tests.protocol.faults.world import World
+from tests.protocol.tables import short_content
+
+PLAYABLE = {content_digest(short_content()): short_content()}
+
+
+class _Remembering:
+    """libsodium's curve arithmetic, each result of which is worked out once."""
+
+    def __getattr__(self, name):
+        setattr(self, name, lru_cache(2**16)(getattr(bindings, name)))
+        return getattr(self, name)
+
+
+@contextmanager
+def simulating():
+    """With a thin deck. Every simulated peer decodes and checks the same bytes, so that is done once."""
+    with (
+        patch("protocol.lobby.playable_contents", lambda rules: PLAYABLE),
+        patch("protocol.history.messages.check_signature", lru_cache(4096)(identity.check_signature)),
+        patch("protocol.history.messages.decode", lru_cache(4096)(decode)),
+        patch("protocol.history.genesis.decode", lru_cache(64)(decode)),
+        patch("protocol.dealers.sealed.group.bindings", _Remembering()),
+    ):
+        yield
 
 
 def campaign(seeds, deck="seeded"):
     tally = Counter()
-    # Every simulated peer checks the same signatures, and the answer cannot differ.
-    with patch("protocol.history.messages.check_signature", lru_cache(4096)(identity.check_signature)):
+    with simulating():
         for seed in seeds:
-            world = World(seed, deck)
             try:
+                world = World(seed, deck)
                 tally[f"ended: {world.play()}"] += 1
             except Exception as error:
                 error.add_note(f"Repeat it with: python -m tests.protocol.faults {seed} 1 {deck}")

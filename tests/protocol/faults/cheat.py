@@ -22,7 +22,7 @@ class Cheat(Machine):
     @property
     def is_silent(self):
         """After a lie, its own ledger no longer fits the others'."""
-        return self.is_dead or self.trick in ("illegal move", "wrong hash", "two moves", "both answers")
+        return super().is_silent or self.trick in ("illegal move", "wrong hash", "two moves", "both answers")
 
     def send(self, peer, frame):
         if not isinstance(frame, Gossip):

@@ -28,17 +28,26 @@ def _history(machine):
     return [page.previous for page in machine.replica.match.pages]
 
 
+def _is_out_of_it(machine):
+    """Then it may have taken the others' history in place of its own."""
+    return machine.replica.is_voted_out or machine.replica.match.is_finished
+
+
 class Checker:
     def __init__(self, world):
         self._world = world
         self._signed = {}
         self._cheat_signed = defaultdict(set)
-        self._shown = defaultdict(list)
+        self._shown = {}
+        self._heard = defaultdict(list)
+        self._said = defaultdict(list)
 
     def released(self, machine, outbox):
         if not machine.is_honest:
             return
-        self._shown[machine] = _history(machine)
+        self._shown[machine] = machine.replica.match.page.position, machine.replica.match.page.previous
+        for chat in outbox.chats:
+            self._check_line(machine, chat)
         frames = [letter.frame for letter in outbox.letters if isinstance(letter.frame, Gossip)]
         for signed in (signed for frame in frames for signed in frame.messages):
             slot = _slot(signed)
@@ -53,9 +62,68 @@ class Checker:
                     self._cheat_signed[slot].add(signed.body)
 
     def restarted(self, machine):
-        shown = self._shown[machine]
-        if _history(machine)[: len(shown)] != shown:
+        position, head = self._shown.get(machine, (0, machine.match_id))
+        if _history(machine)[position : position + 1] != [head] and not _is_out_of_it(machine):
             raise Violation(f"seat {machine.runner} lost a move in a crash, after showing it")
+        self._heard[machine] = []
+
+    def forget(self, machine):
+        """What only this machine knew has gone with its data folder, and can do no harm."""
+        others = [each for each in self._world.machines.values() if each is not machine]
+        pages = [page for each in others for page in each.replica.match.pages]
+        held = {m.signed.body for page in pages for m in page.moves.values()}
+        held |= {vote.body for page in pages for vote in page.votes()}
+        self._signed = {slot: body for slot, body in self._signed.items() if body in held}
+        heard = {text for each in others for _, text in self._heard[each]}
+        self._said[machine.runner] = [text for text in self._said[machine.runner] if text in heard]
+        self._shown.pop(machine, None)
+
+    def _check_line(self, machine, chat):
+        said, heard = self._said[chat.seat], self._heard[machine]
+        if chat.seat == machine.runner and chat.text not in said:
+            said.append(chat.text)
+        heard.append((chat.seat, chat.text))
+        own = [text for seat, text in heard if seat == chat.seat]
+        if own != said[: len(own)] and not self._world.cheating_seats:
+            raise Violation(f"seat {machine.runner} was shown chat out of order, or twice")
+
+    def _check_chat(self, machines):
+        for machine in machines:
+            for other in machines:
+                heard = [text for seat, text in self._heard[machine] if seat == other.runner]
+                if machine.is_linked_to(other.runner) and not set(self._said[other.runner]) <= set(heard):
+                    raise Violation(f"seat {machine.runner} never got a line of chat")
+
+    def _check_presence(self, machines):
+        for machine in machines:
+            for other in (each for each in machines if machine.is_linked_to(each.runner)):
+                if (
+                    machine.sync.neighbours.presence.peers[other.runner].position
+                    < other.replica.match.last_checkpoint
+                ):
+                    raise Violation(f"seat {other.runner} is not heard by seat {machine.runner}")
+
+    def _check_advice(self, machine, ended):
+        """A player who is left waiting has been told why, truly, and has done as advised."""
+        machines, page = self._world.machines, machine.replica.match.page
+        plight = machine.sync.plight(machine.now)
+        if ended:
+            raise Violation(f"seat {machine.runner} is left waiting for a match that is over: {plight}")
+        if plight and plight.kind == "cut off":
+            is_true = all(machines[seat].is_silent or not machine.is_linked_to(seat) for seat in plight.seats)
+        elif plight and plight.kind == "passed":
+            is_true = all(machines[seat].is_silent or not machines[seat].is_honest for seat in plight.seats)
+        elif plight:
+            is_true = plight.kind == "miscounted" and set(plight.seats) <= self._world.cheating_seats
+        else:
+            # Its screen names those whose move or vote is awaited, and one of them must be at fault.
+            is_true = bool(page.silent() or page.ballots.live()) and bool(
+                self._world.cheating_seats
+                or machine.replica.match.removals
+                or any(m.is_silent for m in machines.values())
+            )
+        if not is_true:
+            raise Violation(f"seat {machine.runner} is left waiting with no true advice: {plight}")
 
     @property
     def _cheat_signed_twice(self):
@@ -64,13 +132,25 @@ class Checker:
     def conclude(self):
         """How the match ended, once the faults have healed and it has had time to go on."""
         honest = [m for m in self._world.machines.values() if m.is_honest and not m.is_dead]
+        if any(machine.replica is None for machine in honest):
+            if any(machine.disk for machine in honest):
+                raise Violation("a guest never got the match that it signed for")
+            return "no honest player got the match"
+        running = [machine for machine in honest if machine.is_running]
+        self._check_chat(running)
+        self._check_presence(running)
+        has_ended = (
+            any(machine.replica.match.is_finished for machine in honest) and not self._cheat_signed_twice
+        )
+        for machine in (each for each in running if not each.is_done):
+            self._check_advice(machine, has_ended)
         for machine in honest:
             verdict = verify(bytes(machine.disk))
             if verdict.status == "invalid" or verdict.head != _history(machine)[-1]:
                 raise Violation(f"the file of seat {machine.runner} is not what it played: {verdict.reason}")
             if not set(verdict.cheats) <= self._world.cheating_seats:
                 raise Violation(f"an honest seat is named as a cheat: {verdict.incidents}")
-        playing = [machine for machine in honest if machine.is_playing and not self._is_stranded(machine)]
+        playing = [machine for machine in honest if machine.is_playing]
         if not playing:
             return "no honest player stayed"
         matches = [machine.replica.match for machine in playing]
@@ -89,17 +169,6 @@ class Checker:
         if not self._lacks_a_majority():
             raise Violation(f"the match stalled at positions {[match.page.position for match in matches]}")
         return "waiting for a majority"
-
-    def _is_stranded(self, machine):
-        """The stated limit: a seat that was dropped cannot learn it while bound to voters who are gone."""
-        machines, box = self._world.machines, machine.replica.match.page.ballots
-        matches = [other.replica.match for other in machines.values() if other.replica]
-        if not (bound := box.binding(machine.runner)) or all(
-            machine.runner not in m.removals for m in matches
-        ):
-            return False
-        owed = [machines[voter] for voter in box.voters(bound.accused) - box.ayes(bound)]
-        return all(voter.is_silent or voter.replica.is_voted_out for voter in owed)
 
     def _is_forked(self, matches):
         """After the last move a checkpoint may be completed by some and replaced by a drop by others."""

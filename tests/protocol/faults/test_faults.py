@@ -3,8 +3,14 @@ import pytest
 from protocol.history.ballots import BallotBox
 from protocol.history.messages import sign
 from protocol.history.page import Page
+from protocol.peer import recovery
+from protocol.peer.chat_log import ChatLog
 from protocol.peer.replica import Replica
-from tests.protocol.faults.campaign import campaign
+from protocol.sync import synchronizer
+from protocol.sync.neighbours import Neighbours
+from protocol.sync.synchronizer import Synchronizer
+from protocol.sync.table_talk import TableTalk
+from tests.protocol.faults.campaign import campaign, simulating
 from tests.protocol.faults.checker import Violation
 from tests.protocol.faults.world import World
 
@@ -17,8 +23,9 @@ def test_matches_survive_their_faults():
 
 def test_a_seed_repeats_its_match():
     def disks():
-        world = World(3)
-        world.play()
+        with simulating():
+            world = World(3)
+            world.play()
         return [machine.disk for machine in world.machines.values()]
 
     assert disks() == disks()
@@ -30,6 +37,8 @@ def test_hundreds_of_matches_survive_their_faults(first):
     tally = campaign(range(first, first + 100))
     assert tally["ended: finished"] >= 60
     for fault in ("crash: torn write", "crash: before a write", "crash: after a write", "partition", "death"):
+        assert tally[fault]
+    for fault in ("old file", "bit flipped", "clock jump", "a guest lost in the lobby"):
         assert tally[fault]
 
 
@@ -67,6 +76,13 @@ BROKEN_RULES = {
     ),
     "say no unasked": ("stalled", Replica, {"_refuse_a_ballot": lambda replica: False}),
     "a majority must remain": ("forked", BallotBox, {"leaves_a_majority": lambda box, accused: True}),
+    "other copies are heard": ("lost a move|signed twice", Replica, {"recall": lambda replica, items: None}),
+    "listen until a peer can dial in": ("signed twice|halted", synchronizer, {"LISTEN_FIRST_SECONDS": 5}),
+    "a copy can end a bound seat's wait": ("left waiting", recovery, {"_is_over_for": lambda replica: False}),
+    "a plight is told": ("left waiting", Synchronizer, {"plight": lambda sync, now: None}),
+    "chat is repaired": ("never got a line", TableTalk, {"compare": lambda talk, theirs: None}),
+    "chat waits for what it overtook": ("out of order", ChatLog, {"follows": lambda log, body: True}),
+    "presence outranks an earlier run's": ("not heard", Neighbours, {"_outrank": lambda *given: None}),
 }
 
 

@@ -6,15 +6,19 @@ from collections import Counter
 from functools import partial
 from random import Random
 
-from protocol.history.genesis import Terms
+from protocol.files.match_file import read_match_file
+from protocol.history.genesis import Terms, read_genesis
 from protocol.sync.synchronizer import TICK_SECONDS
 from tests.protocol.faults.cheat import Cheat
 from tests.protocol.faults.checker import Checker
+from tests.protocol.faults.gathering import gather
 from tests.protocol.faults.machine import Machine
-from tests.protocol.tables import credentials_for, short_content, signed_genesis
+from tests.protocol.tables import credentials_for
 
-CONTENT = short_content()
-HEALED_SECONDS = 600
+QUIET_SECONDS, CHAT_SECONDS, LONGEST_SECONDS = 60, 15, 3000
+FILE_FAULTS = ("bit flipped", "file lost", "old file")
+UPSETS = {"partition": 8, "heal": 8, "crash": 3, "all crash": 1, "death": 1, "clock jump": 1}
+UPSETS |= dict.fromkeys(FILE_FAULTS, 1)
 
 
 class World:
@@ -28,25 +32,37 @@ class World:
         self.delay = random.choice((0.02, 0.2, 1.0))
         self.crash_chance = random.choice((0, 0.01, 0.08))
         self.whim = random.choice((0, 0.02, 0.2))
+        self.chattiness = random.choice((0, 0, 0.05))
+        self.lobby_trouble = random.choice((0, 0, 0.1))
+        self.people_quit = random.random() < 0.5
         self._sides = {}
         self._queue = []
         self._order = itertools.count()
 
         size = random.randint(2, 5)
-        runners = list(range(size))
-        if size > 3 and random.random() < 0.2:
-            runners[-1] = 0
+        bots = 1 if size > 3 and random.random() < 0.2 else 0
         credentials = credentials_for(size, seed)
-        terms = Terms(random.choice(("merchant", "voyage")), deck)
-        self.genesis = signed_genesis(credentials, terms, runners, CONTENT)
+        owned = [credentials[: 1 + bots], *([each] for each in credentials[1 + bots :])]
+        cheat = random.randrange(len(owned)) if random.random() < 0.4 else None
+        machines = [
+            (Cheat if index == cheat else Machine)(self, None, own) for index, own in enumerate(owned)
+        ]
         self.keys = [each.identity.key for each in credentials]
-        cheat = random.choice(runners) if random.random() < 0.4 else None
-        self.cheating_seats = {seat for seat, runner in enumerate(runners) if runner == cheat}
+        gather(self, Terms(random.choice(("merchant", "voyage")), deck), machines)
+
+        genesis = read_genesis(read_match_file(bytes(machines[0].disk)).genesis.body)
+        self.keys = [seat.key for seat in genesis.seats]
+        for machine in machines:
+            machine.runner = genesis.seat_of(machine.credentials[0].identity.key)
+        self.machines = {machine.runner: machine for machine in machines}
+        self.cheating_seats = {
+            s for s, seat in enumerate(genesis.seats) if not self.machines[seat.runner].is_honest
+        }
+        if random.random() < 0.3:
+            random.choice(machines).can_be_dialed = False
         self.checker = Checker(self)
-        self.machines = {}
-        for runner in sorted(set(runners)):
-            own = [each for each, r in zip(credentials, runners, strict=True) if r == runner]
-            self.machines[runner] = (Cheat if runner == cheat else Machine)(self, runner, own)
+        self._backups = {}
+        self._deaf_until = None, 0
 
     def later(self, seconds, action):
         heapq.heappush(self._queue, (self.now + seconds, next(self._order), action))
@@ -58,9 +74,12 @@ class World:
             self._sides.get(sender) != self._sides.get(receiver) or random.random() < self.loss
         ):
             return
+        deaf, until = self._deaf_until
+        if self.now < until and deaf in (machine, self.machines[sender]):
+            return
         for _ in range(1 + (self.is_faulty and random.random() < self.duplication)):
             delay = random.expovariate(1 / self.delay) if self.is_faulty else 0.01
-            self.later(delay, partial(machine.run, partial(machine.receive, sender, frame)))
+            self.later(delay, partial(machine.deliver, sender, self.machines[sender].life, frame))
 
     def play(self):
         """Returns how the match ended, or raises a `Violation`."""
@@ -73,12 +92,69 @@ class World:
         self.is_faulty = False
         for machine in self.machines.values():
             machine.boot()
-        for _ in range(HEALED_SECONDS // 5):
-            self._run_for(5)
-            if all(machine.is_done for machine in self.machines.values() if machine.is_honest):
-                break
-        self._run_for(3)
+        if self.random.random() < 0.7:
+            self._restore_a_whole_backup()
+        self._let_it_end()
+        for _ in range(2):  # A halt may have been lifted since, and an answer may call for another question.
+            if self._follow_advice() or not (self._was_quiet or self._is_over()):
+                self._let_it_end()
         return self.checker.conclude()
+
+    def _is_over(self):
+        return all(machine.is_done for machine in self.machines.values() if machine.is_honest)
+
+    def _let_it_end(self):
+        """Until all are done, or nothing has changed for so long that nothing will."""
+        honest = [machine for machine in self.machines.values() if machine.is_honest]
+        before, quiet = None, 0
+        while quiet < QUIET_SECONDS and not self._is_over():
+            self._run_for(5)
+            now = [len(machine.disk) for machine in honest]
+            before, quiet = now, quiet + 5 if now == before else 0
+            assert self.now < LONGEST_SECONDS, "the match goes on for ever"
+        self._was_quiet = quiet >= QUIET_SECONDS
+        self._run_for(CHAT_SECONDS if self.chattiness else 5)
+
+    def _follow_advice(self):
+        """Those who are told to ask for a file do, and are sent one by whoever is honest and alive."""
+        has_asked = False
+        for machine in self.machines.values():
+            plight = machine.sync.plight(machine.now) if machine.is_running and machine.is_honest else None
+            has_no_file = machine.replica is None and not machine.is_dead
+            if has_no_file or (plight and plight.kind in ("behind", "cut off", "passed")):
+                friends = self.machines.values()
+                if copies := [bytes(each.disk) for each in friends if each.is_honest and not each.is_dead]:
+                    machine.replica, has_asked = None, True
+                    machine.boot(copies)
+                    self.tally["resumed from a friend's copy"] += 1
+        return has_asked
+
+    def _restore_a_whole_backup(self):
+        """Nothing on the machine shows it. It is safe while all the others are up, however slow to dial."""
+        self._run_for(self.random.uniform(1, 4))
+        machines = list(self.machines.values())
+        if self._backups and all(
+            each.is_running and each.is_honest and not each.is_done for each in machines
+        ):
+            machine = self.random.choice(list(self._backups))
+            if all(other.is_linked_to(machine.runner) for other in machines if other is not machine):
+                self.tally["a whole backup restored"] += 1
+                machine.replica = None
+                self._run_for(0.1)
+                disk, spare, machine.chat, machine.runs = self._backups[machine]
+                machine.disk, machine.spare = bytearray(disk), bytearray(spare)
+                self.checker.forget(machine)
+                machine.forgotten_lives = machine.life
+                self._deaf_until = machine, self.now + self.random.choice((0, 8, 14))
+                machine.boot()
+
+    def _spoil_the_file(self, machine, how):
+        if how == "bit flipped" and machine.disk:
+            machine.disk[self.random.randrange(len(machine.disk))] ^= 1 << self.random.randrange(8)
+        elif how == "file lost":
+            machine.disk = bytearray()
+        elif machine in self._backups:
+            machine.disk = bytearray(self._backups[machine][0])
 
     def _run_for(self, seconds):
         end = self.now + seconds
@@ -90,11 +166,11 @@ class World:
         self.now = end
 
     def _tick(self, machine):
-        machine.run(machine.tick)
+        machine.wake()
         self.later(TICK_SECONDS, partial(self._tick, machine))
 
     def _think(self, machine):
-        if machine.replica and machine.replica.deciding_seat() is not None:
+        if machine.is_running and machine.replica.deciding_seat() is not None:
             machine.run(machine.think)
         self.later(self.random.expovariate(1 / 0.4), partial(self._think, machine))
 
@@ -102,14 +178,26 @@ class World:
         if not self.is_faulty:
             return
         machine = self.random.choice(list(self.machines.values()))
-        (upset,) = self.random.choices(("partition", "heal", "crash", "all crash", "death"), (8, 8, 3, 1, 1))
+        (upset,) = self.random.choices(list(UPSETS), list(UPSETS.values()))
         self.tally[upset] += 1
+        if (
+            machine.is_running
+            and machine.runs
+            and (machine not in self._backups or self.random.random() < 0.5)
+        ):
+            self._backups[machine] = bytes(machine.disk), bytes(machine.spare), machine.chat, machine.runs
         if upset in ("partition", "heal"):
             self._sides = {
                 runner: self.random.randrange(2) for runner in self.machines if upset == "partition"
             }
+        elif upset == "clock jump":
+            machine.jump_clock(self.random.choice((30, 3600)))
+        elif upset in FILE_FAULTS:
+            if machine.is_running:
+                machine.crash()
+                self._spoil_the_file(machine, upset)
         else:
-            machine.is_dead |= upset == "death"
+            machine.is_dead |= upset == "death" and not machine.has_gone
             for victim in self.machines.values() if upset == "all crash" else [machine]:
                 victim.crash()
         self.later(self.random.expovariate(1 / 8), self._upset)
