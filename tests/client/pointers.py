@@ -8,6 +8,7 @@ from engine import actions as a
 from tests.client.terminal import DOWN, ENTER, LEFT, RIGHT, UP
 
 ARROWS = {"left": LEFT, "right": RIGHT, "up": UP, "down": DOWN}
+MOST_STEPS = 40
 TABS = {"card": "cards", "place": "map", "corsair": "map", "ware": "port", "sailor": "ship", "post": "ship"}
 
 
@@ -103,9 +104,12 @@ class Arrows(Player):
     def point_at(self, thing):
         if not self.pointer.is_keyed:
             self.terminal.press(RIGHT)
-        # Resting on a thing may change the rows above the buttons, so the way is looked for again.
-        while self.pointer.thing != thing:
-            self.terminal.press(self._way_to(thing))
+        self.terminal.press(self._way_to(thing))
+        # Resting on a thing may change the rows above the buttons. Then the player looks after each key.
+        for _ in range(MOST_STEPS):
+            if self.pointer.thing != thing:
+                self.terminal.press(self._way_to(thing)[: len(RIGHT)])
+        assert self.pointer.thing == thing, f"the arrows circle round {thing} in\n{self.terminal.text}"
         self.terminal.press(" ")
 
     def _way_to(self, thing):
