@@ -13,6 +13,7 @@ from engine.actions import Action
 from engine.events import Event
 from engine.refusals import Refusal
 from engine.state import State
+from engine.trading.postings import Posting
 from engine.view import View
 
 Connection = Literal["here", "online", "offline"]
@@ -31,6 +32,20 @@ class Person(Struct, frozen=True):
     """How the messages of a peer who is online reach us."""
     delay: int | None = None
     """Milliseconds there and back, if there is a link to measure."""
+    has_quit: bool = False
+    """Of one who is offline: by their own choice."""
+    is_friend: bool = False
+    """In a lobby: we have played with this key before."""
+
+
+class Night(Struct, frozen=True):
+    """Where a lobby or a match stands in a row of them."""
+
+    number: int = 1
+    to_follow: int = 0
+    """How many more matches of a series."""
+    wins: tuple[tuple[str, int], ...] = ()
+    """By name, the most first."""
 
 
 class Arrival(Struct, frozen=True):
@@ -59,6 +74,11 @@ class LobbyScene(Struct, frozen=True):
     line_to_send: str = ""
     """All that a friend needs, as one message."""
     is_on_internet: bool = False
+    night: Night = Night()
+    clock: str = ""
+    """As minutes+seconds."""
+    awaited: tuple[str, ...] = ()
+    """Those of the last match for whom a rematch waits, and then starts by itself."""
 
 
 class BallotInfo(Struct, frozen=True):
@@ -67,15 +87,35 @@ class BallotInfo(Struct, frozen=True):
     waiting_for: tuple[int, ...]
 
 
+class ClockFace(Struct, frozen=True):
+    seconds_left: float
+    running_since: float | None
+
+    def left_at(self, now: float) -> float:
+        return max(0.0, self.seconds_left - (0 if self.running_since is None else now - self.running_since))
+
+
+class Encore(Struct, frozen=True):
+    """After a match that can be played again."""
+
+    willing: tuple[int, ...] = ()
+    host: int | None = None
+    """Who would open the next table, if not the player here."""
+    is_open: bool = False
+    has_asked: bool = False
+
+
 class Ending(Struct, frozen=True):
     """Why nothing more will happen here. Only `finished` has a result."""
 
-    kind: Literal["finished", "dropped", "left", "halted", "claimed"]
+    kind: Literal["finished", "dropped", "left", "halted", "claimed", "adjourned"]
     explanation: str
     file: str
     state_hash: str
     state: State | None = None
     """The last state, also of a match that ended during set-up and so has no view."""
+    goes_on: bool = False
+    """Whether the next match of a series follows unasked."""
 
 
 class MatchScene(Struct, frozen=True):
@@ -102,6 +142,20 @@ class MatchScene(Struct, frozen=True):
     advice: str = ""
     """Why the match does not go on and what to do, if it is more than a wait for someone's move."""
     is_resigning: bool = False
+    clocks: tuple[ClockFace, ...] = ()
+    countdown: tuple[tuple[int, ...], float] | None = None
+    """The seats on which a vote will begin unless they move, and when."""
+    postings: tuple[tuple[int, Posting], ...] | None = None
+    """Each with its seat. None in a lesson or a replay, which has no market."""
+    adjourning: tuple[int, ...] = ()
+    is_paused: bool = False
+    """Whether it was adjourned, and not all are back."""
+    night: Night = Night()
+    encore: Encore | None = None
+    is_shared: bool = False
+    """Whether several people take turns at this screen, so that `seat` changes."""
+    curtain: int | None = None
+    """The seat to which the keyboard is being passed. Meanwhile the scene is a spectator's."""
 
 
 Scene = LobbyScene | MatchScene
@@ -128,6 +182,19 @@ class Said(Struct, frozen=True):
 class Notice(Struct, frozen=True):
     text: str
     is_warning: bool = False
+    rings: bool = False
+
+
+class Posted(Struct, frozen=True):
+    seat: int
+    posting: Posting | None
+    """None if it has lapsed, or been taken or withdrawn."""
+    answers: int | None = None
+    """The seat to whose posting this is a bot's price."""
+
+
+class Flagged(Struct, frozen=True):
+    seat: int
 
 
 class Refused(Struct, frozen=True):
@@ -148,7 +215,7 @@ class Invited(Struct, frozen=True):
     short_watch: str | None = None
 
 
-News = Happened | Agreed | Said | Notice | Refused | Hinted | Invited
+News = Happened | Agreed | Said | Notice | Refused | Hinted | Invited | Posted | Flagged
 
 
 class Act(Struct, frozen=True):
@@ -181,10 +248,28 @@ class Admit(Struct, frozen=True):
     name: str
 
 
+class Post(Struct, frozen=True):
+    posting: Posting | None
+    """None withdraws."""
+
+
+class Nudge(Struct, frozen=True):
+    seats: tuple[int, ...]
+
+
+class Again(Struct, frozen=True):
+    """Only the player who opens the next table chooses its options."""
+
+    rules: str | None = None
+    waits: bool = False
+    """Keep the lobby open until `start`, so that the company can change."""
+
+
 Word = Literal[
-    "undo", "hint", "away", "back", "resign", "claim", "start", "add bot", "open port", "internet", "new code"
-]
-Command = Act | Say | CastVote | Dismiss | Admit | Word
+    "undo", "hint", "away", "back", "resign", "claim", "adjourn", "ready",
+    "start", "add bot", "open port", "internet", "new code",
+]  # fmt: skip
+Command = Act | Say | CastVote | Dismiss | Admit | Post | Nudge | Again | Word
 
 
 class FrontEnd(Protocol):

@@ -13,6 +13,7 @@ from engine.content.catalogue import Content
 from engine.game import choices, question
 from engine.state import Player, State
 from engine.steps import Question
+from engine.trading.postings import Posting
 from engine.view import View
 
 _Kind = TypeVar("_Kind", bound=Action)
@@ -97,6 +98,10 @@ class Situation:
     def played(self) -> dict[int, int]:
         """The number of each card that waits to be stowed, by label."""
         return dict(sorted((self.labels[number], number) for number in self.me.played))
+
+    @cached_property
+    def postings(self) -> dict[int, Posting]:
+        return dict(self.match.postings or ()) if self.match else {}
 
     def label(self, handle: int) -> int:
         return self.labels[self.view.known[handle]]

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import msgpack
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from protocol.errors import Malformed
 
@@ -16,12 +16,26 @@ Natural = Annotated[int, Meta(ge=0, le=2**32)]
 
 
 class Record(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
-    """Travels as an array of its fields, after its tag if it has one."""
+    """Travels as an array of its fields, after its tag if it has one.
+
+    A field that was added after a release comes last, and is `UNSET` by default. It is then left out, so that
+    what does not use it keeps the bytes that it had.
+    """
 
 
 def encode(value: object) -> bytes:
-    packed: bytes = msgpack.packb(msgspec.to_builtins(value, builtin_types=(bytes,)))
+    raw = msgspec.to_builtins(value, builtin_types=(bytes, UnsetType))
+    try:
+        packed: bytes = msgpack.packb(raw)
+    except TypeError:  # Few records have such a field, so the rest are spared the search for it.
+        packed = msgpack.packb(_without_unset(raw))
     return packed
+
+
+def _without_unset(raw: object) -> object:
+    if not isinstance(raw, list | tuple):
+        return raw
+    return [_without_unset(item) for item in raw if item is not UNSET]
 
 
 def decode(data: bytes, shape: Any) -> Any:

@@ -11,6 +11,10 @@ class Malformed(ProtocolError):
     """The bytes are not what they claim to be."""
 
 
+class OtherMatch(Malformed):
+    """It belongs to another match, as the last words of one game can when the next has begun."""
+
+
 class Forged(ProtocolError):
     """A signature does not fit."""
 

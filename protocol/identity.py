@@ -13,7 +13,7 @@ from protocol.errors import Forged, Malformed
 KEY_BYTES = 32
 Key = Annotated[bytes, Meta(min_length=KEY_BYTES, max_length=KEY_BYTES)]
 Signature = Annotated[bytes, Meta(min_length=64, max_length=64)]
-Purpose = Literal["genesis", "message", "link", "tournament"]
+Purpose = Literal["genesis", "message", "link", "tournament", "placard"]
 
 
 def _tagged(purpose: Purpose, body: bytes) -> bytes:

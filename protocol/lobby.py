@@ -16,7 +16,7 @@ from protocol.history.genesis import Genesis, SeatEntry, Terms, new_genesis, rea
 from protocol.look_alikes import look_alike
 from protocol.peer.seat import Credentials
 from protocol.text import clean_name, name_key
-from protocol.versions import FIRST_RELEASE, RELEASE
+from protocol.versions import FIRST_FORMAT, FIRST_RELEASE, RELEASE
 
 BOT_NAMES = ("Albatross", "Curlew", "Gannet", "Petrel", "Tern")
 PHRASE_WORDS = """
@@ -125,6 +125,8 @@ class Lobby:
         self.size = size
         self.reservation = reservation
         self.members: list[Member] = []
+        self.to_follow = 0
+        """How many more matches of a series."""
         self._host_key = host.key
         self.seat(host)
 
@@ -143,7 +145,7 @@ class Lobby:
         return next(iter(playable.values()), bundled_files())
 
     def contents(self) -> Contents:
-        return Contents(self.terms.rules, content_digest(self.content), RELEASE)
+        return Contents(self.terms.rules, content_digest(self.content), RELEASE, self.to_follow)
 
     def vet(self, member: Member) -> Member:
         """The member as it would be seated. One who comes again keeps its place."""
@@ -152,10 +154,7 @@ class Lobby:
             if member.key not in names:
                 raise LobbyError("This is a tournament table, and only the keys in its seating can sit.")
             member = replace(member, name=names[member.key])
-        if member.release == FIRST_RELEASE and not self._suits_the_first_release():
-            raise LobbyError(
-                f"This table needs Saltledger {RELEASE}, and you have {FIRST_RELEASE}. Upgrade to join."
-            )
+        self.check_release(member.release)
         others = [other for other in self.members if other.key != member.key]
         twin = next((other for other in self.members if other.key == member.key), None)
         if twin and (twin.key == self._host_key or twin.name != member.name):
@@ -203,10 +202,17 @@ class Lobby:
         )
         return encode(new_genesis(self.terms, seats, self.content))
 
+    def check_release(self, release: str) -> None:
+        if release == FIRST_RELEASE and not self._suits_the_first_release():
+            raise LobbyError(
+                f"This table needs Saltledger {RELEASE}, and you have {FIRST_RELEASE}. Upgrade to join."
+            )
+
     def _suits_the_first_release(self) -> bool:
         first = content_digest(bundled_files())
         is_reserved_otherwise = self.reservation and self.reservation.content != first
-        return self.terms.rules in _FIRST_RULES and not is_reserved_otherwise
+        has_first_terms = self.terms.rules in _FIRST_RULES and self.terms.match_format == FIRST_FORMAT
+        return has_first_terms and not is_reserved_otherwise
 
 
 def check_proposal(

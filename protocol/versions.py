@@ -10,9 +10,14 @@ FIRST_RELEASE = "1.0.0"
 FIRST_FORMAT = 1
 """What is written, unless something needs more."""
 
-MATCH_FORMAT = 1
+CLOCK_FORMAT = 2
+"""Of a match with clocks, late moves, and votes that state their grounds."""
+
+MATCH_FORMAT = 2
 IDENTITY_FORMAT = 1
-SECRETS_FORMAT = 1
+SECRETS_FORMAT = 2
+FRIENDS_FORMAT = 1
+EXPORT_FORMAT = 1
 CHAT_FORMAT = 1
 INVITE_FORMAT = 1
 TOURNAMENT_FORMAT = 1

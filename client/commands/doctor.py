@@ -22,7 +22,7 @@ def command(context: click.Context, /, as_json: bool, **addresses: Any) -> None:
     from client.commands.shared.address_options import AddressOptions
     from client.doctor.round import run_checks
     from client.play.session import run_trio
-    from client.tables.disclosure import disclosure
+    from client.tables.lobbies.disclosure import disclosure
 
     config = AddressOptions(**addresses).for_host()
     if told := disclosure(config.mailboxes, config.relays):

@@ -50,7 +50,7 @@ def _choose(visit: "Visit", flags: list[str]) -> tuple[str, ...]:
 
     folder, ascii_only = DataFolder(), "--ascii" in flags or not writes_unicode()
     visit.name, visit.matches = folder.name or "", folder.saved_matches()
-    visit.unfinished = [saved for _, saved in folder.unfinished()]
+    visit.unfinished = [saved for _, saved in folder.waiting()]
     if has_full_screen() and "--plain" not in flags:
         screen = HomeScreen(folder, visit, Look(ascii_only, has_mouse="--no-mouse" not in flags))
         screen.run()

@@ -6,7 +6,7 @@ import click
 
 COMMANDS = {
     "learn": "Learn the game, in short chapters.",
-    "play": "Play against bots, offline.",
+    "play": "Play against bots, or friends at this keyboard.",
     "host": "Open a table for friends, near or far.",
     "join": "Take a seat, by a code or on the LAN.",
     "watch": "Follow a match as a spectator.",
@@ -19,7 +19,7 @@ COMMANDS = {
     "simulate": "Play bots against each other, with statistics.",
     "tournament": "Run or verify a tournament.",
     "doctor": "Check what works from this computer.",
-    "whoami": "Show your name and public key.",
+    "whoami": "Show your name and key, or move them.",
 }
 _PLAYING = ("learn", "play", "host", "join", "watch", "resume")
 

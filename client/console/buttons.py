@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from client.console.advice import next_step
-from client.console.grammar import is_open, verbs, wording
+from client.console.grammar import is_open, next_words, verbs, wording
 from client.console.verbs.crew import explorations, is_useful
+from client.console.verbs.evening import awaited_people, encore_of
 from client.console.verbs.sea import destinations, orders_to_steer
 from client.console.verbs.table import arrivals
 from client.situation import Situation
@@ -61,6 +62,19 @@ def _admitting(situation: Situation) -> Iterable[Button]:
     ]
 
 
+def _adjourning(situation: Situation) -> Iterable[Button]:
+    if situation.match and situation.match.adjourning:
+        return [Button("Agree to adjourn", "adjourn")]
+    return [Button("Adjourn", "adjourn")] if situation.question in (None, "trade") else []
+
+
+def _encores(situation: Situation) -> Iterable[Button]:
+    if (encore := encore_of(situation)) and not encore.has_asked:
+        yield Button("Play again", "again")
+        for word in next_words(situation, "again"):
+            yield Button("Change the company" if word == "wait" else f"Play {word} rules", f"again {word}")
+
+
 # In the order in which they stand. Those that come and go are last, so that the rest stay put.
 _BY_VERB: dict[str, _Buttons] = {
     "offer": _one("Offer a trade", "offer"),
@@ -77,6 +91,10 @@ _BY_VERB: dict[str, _Buttons] = {
     "study": _one("Study", "study"),
     "sell": _one("Sell", "sell"),
     "rest": _one("Rest", "rest"),
+    "post": lambda situation: [Button("Post terms", "post")] if situation.question in (None, "trade") else [],
+    "adjourn": _adjourning,
+    "nudge": lambda situation: [Button("Nudge", "nudge")] if awaited_people(situation) else [],
+    "ready": _one("Show my cards", "ready"),
     "back": _one("Take my seat back", "back"),
     "admit": _admitting,
     "start": _one("Start", "start"),
@@ -88,7 +106,7 @@ _BY_VERB: dict[str, _Buttons] = {
 
 def buttons(situation: Situation) -> list[Button]:
     if situation.has_ended:
-        return [Button("Leave the table", "quit")]
+        return [*_encores(situation), Button("Leave the table", "quit")]
     usable = {verb.name for verb in verbs() if verb.name in _BY_VERB and is_open(situation, verb)}
     found = [button for name, make in _BY_VERB.items() if name in usable for button in make(situation)]
     return [*_votes(situation), *found]

@@ -10,19 +10,19 @@ from typing import ClassVar, Literal
 
 from msgspec.structs import replace
 
-from client.console import questions
-from client.console.advice import explain
+from client.console import company, questions
 from client.console.book.rulebook import HelpPage, commands_page, look_up
 from client.console.buttons import Button, buttons, guidance
-from client.console.grammar import GRAMMAR, Grammar, is_open, verbs, wording
+from client.console.grammar import GRAMMAR, Grammar, is_open, verbs
+from client.console.memory import NO_SCENE, Memories, Memory
 from client.console.news.chronicle import Chronicle
-from client.console.news.follow_ups import Unasked, vote_news
+from client.console.news.follow_ups import vote_news
+from client.console.news.hearing import hear
 from client.console.news.narration import LogEntry, message, opening
 from client.console.previews import Marks, Preview, nightfall, preview
 from client.console.reply import Reply
-from client.console.sending.outbox import Outbox
 from client.console.sending.type_ahead import TypeAhead
-from client.console.sharing import invite_entry, shared_page
+from client.console.sharing import shared_page
 from client.console.understanding import (
     cards_named,
     completions,
@@ -36,25 +36,23 @@ from client.console.verbs.verb import Help, Meaning, Moves, Options, Panel, Seek
 from client.frontend import (
     Command,
     Happened,
-    Hinted,
-    Invited,
     LobbyScene,
     MatchScene,
     News,
-    Notice,
+    Post,
     Refused,
-    Said,
     Scene,
 )
-from client.situation import Labels, Situation, relabelled
-from client.text.markup import bold, dim, even, mark, typed
+from client.situation import Situation, relabelled
+from client.text import nouns
+from client.text.markup import dim, mark, typed
 from client.text.words import Misread, Unfinished, plain_line, split
 from engine.actions import Action
 from engine.events import Event, TurnEnded
 from engine.game import awaited_seat
 from engine.view import View
 
-NO_SCENE = MatchScene((), None, None, activity="nothing")
+_NEED_A_MATCH = ("show", "score", "away", "resign", "post", "withdraw", "nudge", "adjourn")
 
 
 def _refusal(text: str) -> Reply:
@@ -85,14 +83,26 @@ class Console:
     """Lines that a single key enters while nothing is typed."""
 
     def __init__(self) -> None:
-        self.situation = Situation(NO_SCENE, {})
-        self.chronicle = Chronicle()
-        self.ahead = TypeAhead()
-        self._unasked = Unasked()
+        self._memories = Memories()
         self._was_refused = False
-        self._labels: Labels = {}
-        self._outbox = Outbox()
         self.is_confirming = False
+
+    @property
+    def memory(self) -> Memory:
+        """That of whoever has the keyboard."""
+        return self._memories.current
+
+    @property
+    def situation(self) -> Situation:
+        return self.memory.situation
+
+    @property
+    def chronicle(self) -> Chronicle:
+        return self.memory.chronicle
+
+    @property
+    def ahead(self) -> TypeAhead:
+        return self.memory.ahead
 
     @property
     def is_asking(self) -> bool:
@@ -102,7 +112,7 @@ class Console:
     @property
     def is_settled(self) -> bool:
         """Whether every command sent has had its answer."""
-        return self._outbox.sent is None
+        return self.memory.outbox.sent is None
 
     @property
     def default_line(self) -> str:
@@ -120,37 +130,38 @@ class Console:
 
     def update(self, scene: Scene, news: Sequence[News]) -> Reply:
         """The reply's commands are moves that need no asking."""
+        self._memories.turn_to(scene)
         before, reply = self.situation, Reply()
         for item in news:
             if isinstance(item, Happened):
                 reply.extend(self._witness(item.event, Situation(_glimpse(scene, item.view), {})))
-            elif told := self._hear(scene, item):
+            elif told := hear(item, before, scene):
                 reply.messages.append(told)
         if isinstance(scene, MatchScene) and scene.view:
             if before.has_begun and before.view.seat != scene.view.seat:
-                self._labels = {}
-            self._labels = relabelled(self._labels, scene.view)
+                self.memory.labels = {}
+            self.memory.labels = relabelled(self.memory.labels, scene.view)
             self.chronicle.take_stock(scene.view.state)
-        now = self.situation = Situation(scene, self._labels, self._unasked.offers)
+        now = self.memory.situation = Situation(scene, self.memory.labels, self.memory.unasked.offers)
         if now.has_begun and not before.has_begun:
             reply.sights.clear()  # A resumed match brings its whole history.
             reply.messages = opening(now, reply.messages) if now.state.turn == 1 else reply.messages
         if isinstance(scene, LobbyScene) and _has_new_code(before, scene):
             reply.clipboard = scene.line_to_send
         reply.messages += vote_news(before, now) + self._interruption(news)
-        self._outbox.hear(before, now, news)
+        self.memory.outbox.hear(before, now, news)
         self.chronicle.record(reply.messages)
         if self.is_settled and (action := self._unasked_move()):
-            reply.commands.append(self._outbox.act(now, action))
+            reply.commands.append(self.memory.outbox.act(now, action))
         while self.ahead.waiting and self._is_ready_for_more():
             reply.extend(self._enter_now(self.ahead.waiting.popleft()))
         return reply
 
     def _witness(self, event: Event, glimpse: Situation) -> Reply:
         if isinstance(event, TurnEnded) and event.seat == glimpse.scene.seat:
-            self._labels = {}
+            self.memory.labels = {}
         told, sights = self.chronicle.hear(event, glimpse)
-        follow_up = self._unasked.hear(event, glimpse)
+        follow_up = self.memory.unasked.hear(event, glimpse)
         return Reply(messages=[*told, *filter(None, [follow_up])], sights=sights)
 
     def _interruption(self, news: Sequence[News]) -> list[LogEntry]:
@@ -165,27 +176,8 @@ class Console:
         """Between two steps of one's own turn, the dealer may still be at work."""
         return self.is_settled and (self.situation.question is not None or not self.situation.is_playing)
 
-    def _hear(self, scene: Scene, item: News) -> LogEntry | None:
-        match item:
-            case Said(name, text, is_suggestion):
-                return message(
-                    "chat", f"{bold(even(name))}{(' suggests' if is_suggestion else '')}: {even(text)}"
-                )
-            case Notice(text, is_warning):
-                return message("warning" if is_warning else "notice", even(text))
-            case Refused(refusal, action):
-                return message("refusal", explain(self.situation, refusal, action))
-            case Hinted(action, reason, view) if (
-                self.situation.question and view.state == self.situation.state
-            ):
-                return message("hint", f"Hint: {typed(wording(self.situation, action))}. {reason}")
-            case Invited():
-                # A lobby keeps them in sight, and a spectator has just used one.
-                return invite_entry(item, is_routine=isinstance(scene, LobbyScene) or scene.seat is None)
-        return None
-
     def _unasked_move(self) -> Action | None:
-        return self._outbox.unasked_move(self.situation)
+        return self.memory.outbox.unasked_move(self.situation)
 
     def can_take(self, line: str) -> bool:
         """For lines from a pipe: whether this one's time has come."""
@@ -196,7 +188,7 @@ class Console:
         if verb and not verb.questions and verb.name not in ("hint", "undo"):
             if verb.name == "start" and situation.lobby:
                 return len(situation.lobby.people) > 1
-            return situation.has_begun or verb.name not in ("show", "score", "away", "resign")
+            return situation.has_begun or verb.name not in _NEED_A_MATCH
         is_waiting = situation.is_playing and not (situation.match and situation.match.away)
         return situation.question is not None or (situation.has_begun and not is_waiting)
 
@@ -226,13 +218,18 @@ class Console:
     def _answer(self, line: str) -> Reply:
         asked_to_resign, self.is_confirming = self.is_confirming, False
         if asked_to_resign and split(line) in (["yes"], ["y"], ["resign"]):
-            self._outbox.sent = "resign"
+            self.memory.outbox.sent = "resign"
             return Reply(["resign"])
         if asked_to_resign:
             return Reply(messages=[message("notice", "You play on.")])
         reply = self._reply_to(line) if line else Reply()
         was_away = self.situation.match is not None and self.situation.match.away
-        if was_away and not reply.quit and not {"away", "back"} & set(reply.commands):
+        if (
+            was_away
+            and not self.situation.has_ended
+            and not reply.quit
+            and not {"away", "back"} & set(reply.commands)
+        ):
             reply = Reply() if reply.is_refusal else reply
             reply.commands.insert(0, "back")
         return reply
@@ -248,7 +245,7 @@ class Console:
             if self.situation.state.active == self.situation.view.seat:
                 self.chronicle.catch_up(self.situation.state)
             return Reply(
-                [self._outbox.begin(self.situation, meaning)],
+                [self.memory.outbox.begin(self.situation, meaning)],
                 self._noted([message("event", meaning.note)] if meaning.note else []),
             )
         if meaning != "undo" and not is_open(self.situation, verb):
@@ -271,7 +268,7 @@ class Console:
         if meaning == "undo" and not self.situation.is_playing:
             return _refusal("You have no move to take back.")
         if meaning in ("undo", "hint", "claim", "start"):
-            self._outbox.sent = meaning
+            self.memory.outbox.sent = meaning
         return Reply([meaning])
 
     def _understand(self, line: str) -> tuple[Verb, Meaning]:
@@ -305,7 +302,9 @@ class Console:
     def guidance(self) -> list[str]:
         """What `choices` says that neither the buttons nor the table show."""
         situation = self.situation
-        if self.is_confirming or situation.lobby or situation.has_ended:
+        if situation.has_ended:
+            return list(filter(None, [company.encore_line(situation)]))
+        if self.is_confirming or situation.lobby or (situation.match and situation.match.curtain is not None):
             return []
         if situation.question is None:
             return self.choices()
@@ -348,6 +347,9 @@ class Console:
         if isinstance(meaning, Moves):
             shown = preview(self.situation, meaning.actions)
             return replace(shown, lines=(meaning.note, *shown.lines)) if meaning.note else shown
+        if isinstance(meaning, Post) and meaning.posting:
+            terms = nouns.posting(meaning.posting)
+            return Preview((f"You will give {terms} to the first who takes it, with no more asking.",))
         return Preview((dim(verb.summary),))
 
     def completions(self, line: str) -> tuple[str, Options]:

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from client.console.verbs.cards import CARD_VERBS
 from client.console.verbs.crew import CREW_VERBS
+from client.console.verbs.evening import EVENING_VERBS
+from client.console.verbs.market import MARKET_VERBS
 from client.console.verbs.offers import OFFER_VERBS
 from client.console.verbs.port import PORT_VERBS, errand_to_buy
 from client.console.verbs.sea import SEA_VERBS
@@ -32,11 +34,12 @@ Grammar = Mapping[str, Sequence[Verb]]
 
 GRAMMAR: Grammar = {
     "Cards": CARD_VERBS,
-    "Trading": OFFER_VERBS,
+    "Trading": (*OFFER_VERBS, *MARKET_VERBS),
     "Sailing": SEA_VERBS,
     "In Port": PORT_VERBS,
     "Orders": CREW_VERBS,
     "At any time": (HELP, *LOOKING_VERBS, *TABLE_VERBS, QUIT),
+    "Among friends": EVENING_VERBS,
     "In the lobby": LOBBY_VERBS,
 }
 # A line that is only card numbers, or only a place, answers the question with these.

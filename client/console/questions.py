@@ -53,6 +53,8 @@ def headline(situation: Situation) -> str:
     if situation.match and situation.match.ending:
         is_result = situation.match.ending.kind == "finished" and situation.has_begun
         return verdict(situation) if is_result else situation.match.ending.explanation
+    if situation.match and (seat := situation.match.curtain) is not None:
+        return f"Pass the keyboard to {situation.name(seat, 24)}. Everyone else, look away."
     return _question(situation) if situation.question else waiting_line(situation)
 
 
@@ -112,13 +114,14 @@ def waiting_line(situation: Situation) -> str:
     if match is None or match.ending:
         return ""
     is_anyone_offline = any(match.people[seat].link == "offline" for seat in match.waiting_for)
-    if match.advice and not is_anyone_offline:
+    if match.advice and (match.is_paused or not is_anyone_offline):
         return even(match.advice)
     # A yes holds its voter back, so an open ballot is the reason for the wait even if the accused is back.
     voting = " ".join(_ballot_text(situation, ballot) for ballot in match.ballots)
     for seat in match.waiting_for:
         if match.people[seat].link == "offline":
-            absence = f"{situation.name(seat, 16)} is offline, {clock(match.people[seat].link_since)}."
+            how = "has quit" if match.people[seat].has_quit else "is offline"
+            absence = f"{situation.name(seat, 16)} {how}, {clock(match.people[seat].link_since)}."
             return f"{absence} {voting or _way_on(situation, seat)}".strip()
     if voting:
         return voting
@@ -164,11 +167,16 @@ def _lobby_headline(situation: Situation, lobby: LobbyScene) -> str:
         if lobby.arrivals:
             name = even(lobby.arrivals[0].name)
             return f"If {name} sees the same four words, {typed(f'admit {name}')}."
+        if lobby.awaited:
+            names = nouns.listed([even(name) for name in lobby.awaited])
+            return f"Waiting for {names} to play again. Or {typed('start')} without them."
         if not free and lobby.starts_when_full:
             return "The table is full."
         if not free:
             return f"The table is full. When all are ready, {typed('start')}."
         return f"Waiting for {nouns.count(free, 'more player')}. Send them the {ticket}."
+    if lobby.night.number > 1 and len(lobby.people) < lobby.size:
+        return "You are in. Waiting for the others, or for the host to start."
     return (
         "Waiting for the host to start the match." if lobby.people else "Waiting for the host to admit you."
     )
@@ -204,7 +212,10 @@ def invitations(situation: Situation) -> list[str]:
         listed = [verb for name in _LOBBY_CHOICES for verb in usable if verb.name == name]
         return [f"{typed(verb.form)}  {verb.summary}" for verb in listed[:MOST_LOBBY_CHOICES]]
     if situation.has_ended:
-        return [f"{typed('quit')} to leave, or {typed('show')} any part of the table"]
+        again = [f"{typed('again')} to play another"] if any(verb.name == "again" for verb in usable) else []
+        return [*again, f"{typed('quit')} to leave, or {typed('show')} any part of the table"]
+    if situation.match and situation.match.curtain is not None:
+        return [f"{typed('ready')} to see your cards"]
     if situation.has_begun and situation.scene.seat is not None and situation.me.left:
         return [_after_leaving(situation)]
     # What ends the turn comes last.

@@ -164,7 +164,7 @@ class ReplayConsole(Console):
         return next((index for index, number in enumerate(turns) if number >= turn), last)
 
     def _go_to(self, index: int) -> None:
-        self._index, self._labels, self.chronicle.scores_seen = index, {}, ()
+        self._index, self.memory.labels, self.chronicle.scores_seen = index, {}, ()
         self.chronicle.wakes = {
             each.vessel: each for each in self._sights[index] if isinstance(each, Passage)
         }

@@ -7,13 +7,6 @@ from client.frontend import Invited
 from client.text.markup import dim, wrap
 
 
-def invite_entry(invited: Invited, *, is_routine: bool) -> LogEntry:
-    code, watch = invited.short or invited.code, invited.short_watch or invited.watch
-    parts = [f"Invite: {code}"] if invited.code != invited.watch else []
-    parts += [f"To watch: {watch}"] if watch else []
-    return LogEntry("notice", tuple(parts), routine=tuple(parts) if is_routine else ())
-
-
 def shared_page(text: str, cells: int) -> list[str]:
     note = "It is on your clipboard, if this terminal allows that. If not, select it with the mouse."
     return ["", *wrap(text, cells), "", *wrap(dim(note), cells)]

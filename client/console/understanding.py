@@ -69,9 +69,9 @@ def verb_of(situation: Situation, line: str, grammar: Grammar) -> Verb | None:
 def cards_named(situation: Situation, line: str, grammar: Grammar) -> tuple[int, ...]:
     """The labels that an unfinished line has so far."""
     verb = verb_of(situation, line, grammar)
-    if not verb or verb.name not in ("play", "discard", "offer", "counter"):
+    if not verb or verb.name not in ("play", "discard", "offer", "counter", "post"):
         return ()
-    is_trade = verb.name in ("offer", "counter")
+    is_trade = verb.name in ("offer", "counter", "post")
     named = [word for before, word in pairwise(["", *split(line)]) if before == "card" or not is_trade]
     return tuple(label for label in situation.labels.values() if str(label) in named)
 

@@ -22,7 +22,7 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 from client.console.console import Console
 from client.console.reply import Reply
 from client.console.sharing import clipboard_sequence
-from client.frontend import Command, News, Scene
+from client.frontend import Command, News, Notice, Scene
 from client.panels.theme import STYLE, colour_depth, fragments, in_ascii
 from client.situation import Situation
 from client.system.streams import is_console, is_dumb_terminal, writes_unicode
@@ -116,9 +116,9 @@ def _votes_awaited(situation: Situation) -> set[tuple[int, ...]]:
     return {each.accused for each in ballots if situation.scene.seat in (*each.waiting_for, *each.accused)}
 
 
-def rings_for(before: Situation, now: Situation, reply: Reply) -> bool:
-    """The bell is for a vote, or a move that comes after a wait. Not for each step of one's own turn."""
-    if _votes_awaited(now) - _votes_awaited(before):
+def rings_for(before: Situation, now: Situation, reply: Reply, news: Sequence[News] = ()) -> bool:
+    """The bell is for a vote, a call, or a move after a wait. Not for each step of one's own turn."""
+    if _votes_awaited(now) - _votes_awaited(before) or any(isinstance(n, Notice) and n.rings for n in news):
         return True
     if not now.question or before.question or reply.commands or not before.has_begun:
         return False
@@ -130,11 +130,15 @@ def rings_for(before: Situation, now: Situation, reply: Reply) -> bool:
     )
 
 
-def copy_to_clipboard(output: Output, text: str) -> None:
-    # A Windows console that takes no escape codes would print this one.
+def _write_escape(output: Output, sequence: str) -> None:
+    # A Windows console that takes no escape codes would print it.
     if isinstance(getattr(output, "vt100_output", output), Vt100_Output):
-        output.write_raw(clipboard_sequence(text))
-        output.flush()
+        output.write_raw(sequence)
+    output.flush()
+
+
+def copy_to_clipboard(output: Output, text: str) -> None:
+    _write_escape(output, clipboard_sequence(text))
 
 
 class ConsoleCompleter(Completer):
@@ -177,6 +181,16 @@ class Printer:
 
     def prompt_was_answered(self) -> None:
         self._is_at_prompt = False
+
+    def wipe(self) -> None:
+        """The screen, and what has scrolled off it."""
+        if not self._is_styled:
+            self.print([""] * shutil.get_terminal_size().lines)
+        else:
+            output = get_app_session().output
+            output.erase_screen()
+            output.cursor_goto(0, 0)
+            _write_escape(output, "\x1b[3J")
 
     def copy(self, text: str) -> None:
         if self._is_styled:

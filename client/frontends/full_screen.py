@@ -1,6 +1,7 @@
 """The full-screen front end."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -10,14 +11,16 @@ from typing import get_args
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
+from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
+from client.console.company import is_counting
 from client.console.console import Console
 from client.console.previews import Marks
 from client.console.questions import CLOCK_SECONDS, is_clock_shown
 from client.console.reply import Reply
 from client.console.verbs.verb import Panel, Show
-from client.frontend import Command, News, Notice, Scene
+from client.frontend import Command, MatchScene, News, Notice, Scene
 from client.frontends.bridge import Bridge, ConsoleCompleter, Printer, copy_to_clipboard, rings_for
 from client.frontends.keyboard import is_in_burst, take_terminal_back
 from client.frontends.screen.focus import Focus
@@ -32,6 +35,8 @@ from client.system.streams import may_draw_lines_wide
 from client.text.things import Thing
 
 _KEYS = "Mouse and keys"
+_SETTLING_SECONDS = 1.5
+"""For so long after a posting has changed, a click may have been meant for its old terms."""
 TORN_LINES = "If the lines of this screen look torn, your terminal draws them wide: play with --ascii."
 
 
@@ -54,18 +59,32 @@ class Screen(PointingWindow):
         self._has_skipped = False
         self._is_sharing = False
         self._is_typist = False
+        self._terms_changed_at = -math.inf
         self._redraw: asyncio.TimerHandle | None = None
         super().__init__(
             Buffer(multiline=False, completer=ConsoleCompleter(console), on_text_changed=self._edited), look
         )
 
     def update(self, scene: Scene, news: Sequence[News]) -> None:
-        """Never touches what is being typed."""
-        before = self._console.situation
-        reply = self._console.update(scene, news)
-        if rings_for(before, self._console.situation, reply):
+        """Never touches what is being typed, unless the keyboard has changed hands."""
+        console = self._console
+        before, memory = console.situation, console.memory
+        reply = console.update(scene, news)
+        if rings_for(before, console.situation, reply, news):
             self.application.output.bell()
+        if console.memory is not memory:
+            self._start_afresh()
+        if any(console.situation.postings.get(seat) != posting for seat, posting in before.postings.items()):
+            self._terms_changed_at = time.monotonic()
         self._obey(reply, before)
+
+    def _start_afresh(self) -> None:
+        self._focus = Focus()
+        self._motion.skip()
+        self.point_afresh()
+        if isinstance(scene := self._console.situation.scene, MatchScene) and scene.is_shared:
+            self.buffer.history = InMemoryHistory()
+            self.buffer.reset()
 
     def draw(self, columns: int, rows: int) -> tuple[list[str], int]:
         focus, cycle = self._focus, self.buffer.complete_state
@@ -78,8 +97,11 @@ class Screen(PointingWindow):
         """A screen on which nothing moves or counts is left alone."""
         if self._redraw:
             self._redraw.cancel()
-        if self._motion.is_playing or is_clock_shown(self._console.situation):
-            seconds = FRAME_SECONDS if self._motion.is_playing else CLOCK_SECONDS
+        situation = self._console.situation
+        if self._motion.is_playing or is_counting(situation) or is_clock_shown(situation):
+            seconds = (
+                FRAME_SECONDS if self._motion.is_playing else 1 if is_counting(situation) else CLOCK_SECONDS
+            )
             self._redraw = asyncio.get_running_loop().call_later(seconds, self.application.invalidate)
 
     def _obey(self, reply: Reply, before: Situation) -> None:
@@ -171,7 +193,10 @@ class Screen(PointingWindow):
         """The first pick writes a line, and the same pick again enters it."""
         console, focus = self._console, self._focus
         verb, is_whole = console.verb_of(line), not console.preview(line).is_complaint
-        if is_whole and verb and verb.is_harmless and thing.kind == "line":
+        is_in_doubt = (
+            line.startswith("take") and time.monotonic() - self._terms_changed_at < _SETTLING_SECONDS
+        )
+        if is_whole and verb and verb.is_harmless and thing.kind == "line" and not is_in_doubt:
             self._enter(line)
         elif is_whole and thing == focus.picked and line == self.buffer.text.strip():
             self._confirm()

@@ -13,12 +13,14 @@ from typing import TYPE_CHECKING
 
 import msgspec
 import trio
+from msgspec.structs import asdict
 
 from client.errors import Failure
 from client.frontend import (
     Agreed,
     Command,
     Ending,
+    Flagged,
     Happened,
     Hinted,
     Invited,
@@ -26,6 +28,7 @@ from client.frontend import (
     MatchScene,
     News,
     Notice,
+    Posted,
     Refused,
     Said,
     Scene,
@@ -65,6 +68,10 @@ def news_line(news: News) -> Line:
             return {"event": "refused", "code": refusal.code, "text": str(refusal)}
         case Hinted(action, reason):
             return {"event": "hint", "action": msgspec.to_builtins(action), "text": reason}
+        case Posted(seat, posting):
+            return {"event": "posting", "seat": seat, "terms": asdict(posting) if posting else None}
+        case Flagged(seat):
+            return {"event": "flag", "seat": seat}
 
 
 def ending_line(ending: Ending) -> Line:
@@ -136,7 +143,11 @@ class JsonFrontEnd:
     def show(self, scene: Scene, news: Sequence[News]) -> None:
         if self._is_over:
             return
-        self._scene = scene
+        before, self._scene = self._scene, scene
+        if before and before.night.number != scene.night.number:
+            self._last = {}
+        elif isinstance(before, MatchScene) and before.ending:
+            return  # Between two matches of a series.
         standing = [line for line in _standing_lines(scene) if line != self._last.get(line["event"])]
         self._last |= {line["event"]: line for line in standing}
         self._put(*(news_line(item) for item in news if isinstance(item, Invited)))
@@ -144,8 +155,14 @@ class JsonFrontEnd:
         self._put(*(news_line(item) for item in news if not isinstance(item, Invited)))
         self._put(*(line for line in standing if line["event"] != "start"))
         if isinstance(scene, MatchScene) and scene.ending:
-            self._put(ending_line(scene.ending))
-            self._is_over = True
+            night = scene.night
+            tally = (
+                {"match": night.number, "wins": dict(night.wins)}
+                if night.number + night.to_follow > 1
+                else {}
+            )
+            self._put(ending_line(scene.ending) | tally)
+            self._is_over = not scene.ending.goes_on
         elif self._console:
             for command in self._console.update(scene, news).commands:
                 self._send(command)

@@ -10,9 +10,11 @@ from functools import partial
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import in_terminal
 from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyPressEvent
 from prompt_toolkit.shortcuts import CompleteStyle
 
+from client.console.company import clocks, is_counting
 from client.console.console import Console
 from client.console.understanding import MAX_LINE_CHARACTERS
 from client.frontend import News, Scene
@@ -22,7 +24,7 @@ from client.frontends.piped_input import read_piped_line
 from client.frontends.transcript import Transcript, farewell
 from client.panels.theme import STYLE, colour_depth, fragments
 from client.system.streams import is_console, is_dumb_terminal
-from client.text.markup import dim, wrap_all
+from client.text.markup import dim, flow, wrap_all
 from client.text.words import plain_line
 
 
@@ -42,9 +44,10 @@ class PlainFrontEnd:
 
     async def _interface(self, send: Send) -> None:
         printer = Printer(self._ascii_only)
-        transcript = Transcript(self._console, send, printer)
+        is_attended = is_console(sys.stdin) and is_console(sys.stdout)
+        transcript = Transcript(self._console, send, printer, is_attended=is_attended)
         self._bridge.deliver_to(transcript.update)
-        if not (is_console(sys.stdin) and is_console(sys.stdout)):
+        if not is_attended:
             await _follow_pipe(transcript, printer)
         elif is_dumb_terminal():
             await _converse_by_lines(transcript, printer)
@@ -53,7 +56,7 @@ class PlainFrontEnd:
         # The end can come at any moment, even between two prompts, so it is told here and nowhere else.
         if transcript.is_over:
             transcript.flush()
-            printer.print(farewell(self._console, printer.cells))
+            printer.print([] if transcript.has_told_result else farewell(self._console, printer.cells))
 
     async def _converse(self, transcript: Transcript, printer: Printer) -> None:
         console = self._console
@@ -62,6 +65,7 @@ class PlainFrontEnd:
             line = session.default_buffer.text
             idle = [] if console.situation.question else [dim(console.headline())]
             lines = wrap_all(console.preview(line).lines if line.strip() else idle, printer.cells)
+            lines += flow(clocks(console.situation), printer.cells) if is_counting(console.situation) else []
             return fragments("\n".join(lines), self._ascii_only)
 
         keys = job_control()
@@ -93,6 +97,9 @@ class PlainFrontEnd:
                 await transcript.changed.wait()
                 async with in_terminal():
                     transcript.flush()
+                if (match := console.situation.match) and match.curtain is not None:
+                    session.default_buffer.history = InMemoryHistory()
+                    session.default_buffer.reset(session.default_buffer.document)
                 if console.ahead.returned and not session.default_buffer.text:
                     session.default_buffer.insert_text(console.ahead.returned.popleft())
                 if transcript.take_bell():
@@ -101,7 +108,14 @@ class PlainFrontEnd:
                 session.app.erase_when_done = True
                 session.app.exit(exception=EOFError)
 
+        async def count_down() -> None:
+            while not transcript.is_over:
+                await asyncio.sleep(1)
+                if is_counting(console.situation):
+                    session.app.invalidate()
+
         def begin() -> None:
+            session.app.create_background_task(count_down())
             session.app.create_background_task(print_news())
 
         with suppress(EOFError):

@@ -4,13 +4,14 @@ import asyncio
 from collections import deque
 from collections.abc import Sequence
 
+from client.console import company
 from client.console.console import Console
 from client.console.news.narration import LogEntry, append_merged, message
 from client.console.previews import Marks
 from client.console.questions import deck_text
 from client.console.reply import Reply
 from client.console.verbs.verb import Show
-from client.frontend import News, Scene
+from client.frontend import MatchScene, News, Scene
 from client.frontends.bridge import Printer, Send, rings_for
 from client.panels.bars import links
 from client.panels.chart.sea_map import corsair_list, marker_key, sea_map
@@ -97,9 +98,12 @@ def _sentences(told: LogEntry) -> list[str]:
 class Transcript:
     """Turns a console's replies into lines. It lives on the interface's thread."""
 
-    def __init__(self, console: Console, send: Send, printer: Printer) -> None:
+    def __init__(self, console: Console, send: Send, printer: Printer, *, is_attended: bool = False) -> None:
+        """Someone who `is_attended` can be asked, after a match among friends, whether to play again."""
+        self._is_attended = is_attended
+        self._must_wipe = False
         self.console = console
-        self.is_over = False
+        self.is_over = self.has_told_result = False
         self.changed = asyncio.Event()
         self._send = send
         self._printer = printer
@@ -111,12 +115,20 @@ class Transcript:
         self._rings = False
 
     def update(self, scene: Scene, news: Sequence[News]) -> None:
-        before = self.console.situation
+        before, memory = self.console.situation, self.console.memory
         reply = self.console.update(scene, news)
         if not before.has_begun:
             # A resumed match brings its whole history.
             del reply.messages[:-RECALLED_MESSAGES]
-        self._rings |= rings_for(before, self.console.situation, reply)
+        if self.console.memory is not memory:
+            self._asked = None
+            if isinstance(scene, MatchScene) and scene.curtain is not None:
+                self._must_wipe, self._told, self._looks = True, [], deque()
+        if self._stays() and not before.has_ended:
+            result = farewell(self.console, self._printer.cells)
+            reply.page, self.has_told_result = lambda cells: result, True
+        self.has_told_result &= self.console.situation.has_ended
+        self._rings |= rings_for(before, self.console.situation, reply, news)
         self._take(reply)
 
     def enter(self, line: str, *, is_in_burst: bool = False) -> None:
@@ -128,13 +140,25 @@ class Transcript:
         for told in reply.messages:
             append_merged(self._told, told)
         self._looks.append(reply)
-        self.is_over |= reply.quit or self.console.situation.has_ended
+        self.is_over |= reply.quit or (self.console.situation.has_ended and not self._stays())
         self.changed.set()
+
+    def _stays(self) -> bool:
+        """Whether the match has ended, and another may follow."""
+        match = self.console.situation.match
+        if not match or not match.ending:
+            return False
+        return match.ending.goes_on or bool(
+            self._is_attended and match.encore and match.is_networked and not match.away
+        )
 
     def flush(self) -> None:
         """Print all that is new: what happened, what was asked for, and the question."""
         self.changed.clear()
         console, printer, cells = self.console, self._printer, self._printer.cells
+        if self._must_wipe:
+            self._must_wipe = False
+            printer.wipe()
         told, self._told = self._told, []
         printer.say(line for each in told for line in _sentences(each))
         while self._looks:
@@ -152,7 +176,14 @@ class Transcript:
         lines += [f"  {choice}" for choice in console.choices()]
         if situation.lobby:
             prompt: object = (situation.lobby.people, situation.lobby.arrivals, situation.lobby.notes)
-        elif match and console.is_asking:
+        elif match and match.ending:
+            lines = (
+                [company.encore_line(situation), *lines[1:]]
+                if match.encore and not match.ending.goes_on
+                else []
+            )
+            prompt = (match.ending.kind, match.encore and match.encore.has_asked)
+        elif match and (console.is_asking or match.curtain is not None):
             prompt = (match.position, *lines)
         elif match:
             # Of waits, only the unusual are worth a line.
@@ -161,6 +192,7 @@ class Transcript:
                 absent,
                 match.ballots,
                 match.away,
+                match.adjourning,
                 match.advice,
                 match.activity == "shuffling",
                 console.is_confirming,
@@ -177,7 +209,8 @@ class Transcript:
             printer.print(_setting(console, self._asked, cells))
             self._asked = (situation.state.turn, situation.question)
         self._last_prompt = prompt
-        printer.say(lines)
+        notices = ["  ".join(parts) for parts in (company.clocks(situation), company.market(situation))]
+        printer.say(filter(None, [*notices, *company.warnings(situation), *lines]))
 
     def take_bell(self) -> bool:
         rings, self._rings = self._rings, False

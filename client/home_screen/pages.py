@@ -1,6 +1,6 @@
 """The pages of the home screen, as data. Every entry leads to another page, or to a command line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 
 from msgspec import Struct, field
@@ -8,14 +8,13 @@ from msgspec import Struct, field
 from client.bot_names import BOT_LEVELS
 from client.console.book.rulebook import HelpPage, topic_page, topics
 from client.storage.saved_match import SavedMatch
-from client.text import nouns
 from client.text.markup import even
 from client.tutorial.chapters import CHAPTERS
 from engine.content.loading import bundled_content
 from engine.rule_sets import RULE_SETS
 from protocol.text import inert
 
-MOST_MATCHES = 200
+MOST_MATCHES, MOST_TO_CONTINUE = 200, 3
 _LEVELS = {
     "random": "plays at random",
     "steady": "a sound opponent",
@@ -57,12 +56,31 @@ class Visit(Struct):
     trouble: str = ""
     """Why the last command stopped."""
     chosen: dict[str, str] = field(
-        default_factory=lambda: {"rules": "voyage", "seats": "3", "level": "steady", "friends": "near"}
+        default_factory=lambda: {
+            "rules": "voyage",
+            "seats": "3",
+            "level": "steady",
+            "friends": "near",
+            "people": "1",
+            "clock": "none",
+        }
     )
 
 
 _RULES = Setting("rules", "Rules", {rules.name: rules.summary for rules in RULE_SETS.values()})
 _SEATS = Setting("seats", "Players", dict.fromkeys("2345", "counting you"))
+_PEOPLE = Setting(
+    "people", "People", {"1": "just you"} | dict.fromkeys("2345", "taking turns at this keyboard")
+)
+_CLOCK = Setting(
+    "clock",
+    "Clock",
+    {
+        "none": "take your time",
+        "15+30": "15 minutes each, +30 s a turn",
+        "5+15": "5 minutes each, +15 s a turn",
+    },
+)
 _LEVEL = Setting("level", "Bots", {level: _LEVELS[level] for level in BOT_LEVELS})
 _FRIENDS = Setting(
     "friends",
@@ -75,20 +93,22 @@ _FRIENDS = Setting(
 
 
 def _describe(saved: SavedMatch) -> str:
-    return (
-        even(inert(f"{saved.rules}: {nouns.listed(saved.names)}"))
-        if saved.names
-        else "a match that was starting"
-    )
+    return even(inert(saved.title))
+
+
+def _continuations(visit: Visit) -> Iterator[Entry]:
+    """One with friends comes first. The rest are among the player's matches."""
+    for saved in visit.unfinished[:MOST_TO_CONTINUE]:
+        yield Entry("Continue", _describe(saved), command=("resume", *filter(None, [saved.file])))
 
 
 def _home(visit: Visit) -> Page:
     return Page(
         f"Welcome aboard, {even(visit.name)}.",
         (
-            *(Entry("Continue", _describe(saved), command=("resume",)) for saved in visit.unfinished[:1]),
+            *_continuations(visit),
             Entry("Learn", "five short chapters, then a voyage with tips", "learn"),
-            Entry("Play", "you against bots", "play"),
+            Entry("Play", "against bots, or friends at this keyboard", "play"),
             Entry("Host", "open a table for friends, near or far", "host"),
             Entry("Join", "sit down at a friend's table", "join"),
             Entry("Your matches", "go on with one, or watch it again", "matches"),
@@ -110,21 +130,23 @@ def _learn(visit: Visit) -> Page:
     )
 
 
-def _table(visit: Visit) -> tuple[str, ...]:
-    return "--rules", visit.chosen["rules"], "--players", visit.chosen["seats"]
+def _table(visit: Visit, people: str = "1") -> tuple[str, ...]:
+    return "--rules", visit.chosen["rules"], "--players", max(people, visit.chosen["seats"])
 
 
 def _play(visit: Visit) -> Page:
-    start = Entry("Set sail", command=("play", *_table(visit), "--bots", visit.chosen["level"]))
-    return Page("Play against bots", (start,), (_RULES, _SEATS, _LEVEL))
+    people, level = visit.chosen["people"], visit.chosen["level"]
+    start = Entry("Set sail", command=("play", *_table(visit, people), "--humans", people, "--bots", level))
+    return Page("Play on this computer", (start,), (_RULES, _SEATS, _PEOPLE, _LEVEL))
 
 
 def _host(visit: Visit) -> Page:
-    reach = ("--internet",) if visit.chosen["friends"] == "far" else ()
+    reach: tuple[str, ...] = ("--internet",) if visit.chosen["friends"] == "far" else ()
+    reach += () if visit.chosen["clock"] == "none" else ("--clock", visit.chosen["clock"])
     start = Entry(
         "Open the table", "bots can fill free seats there", command=("host", *_table(visit), *reach)
     )
-    return Page("Host a table", (start,), (_RULES, _SEATS, _FRIENDS))
+    return Page("Host a table", (start,), (_RULES, _SEATS, _FRIENDS, _CLOCK))
 
 
 def _join(visit: Visit) -> Page:

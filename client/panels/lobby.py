@@ -1,5 +1,6 @@
 """The lobby: who has come, and how to bring the others."""
 
+from client.console.company import tally
 from client.frontend import LobbyScene
 from client.panels.theme import rule
 from client.situation import Situation
@@ -19,7 +20,12 @@ def seating(situation: Situation, lobby: LobbyScene, cells: int) -> list[str]:
         return []
     rows = []
     for seat, person in enumerate(lobby.people):
-        facts = {"you": seat == lobby.seat, "bot": person.is_bot, "offline": person.link == "offline"}
+        facts = {
+            "you": seat == lobby.seat,
+            "bot": person.is_bot,
+            "a friend": person.is_friend,
+            "offline": person.link == "offline",
+        }
         notes = [note for note, is_true in facts.items() if is_true]
         rows.append((mark(f"flag{seat}", f"@{seat + 1}"), situation.name(seat), dim(", ".join(notes))))
     rows += [(dim(f"@{seat + 1}"), dim("free"), "") for seat in range(len(lobby.people), lobby.size)]
@@ -27,10 +33,11 @@ def seating(situation: Situation, lobby: LobbyScene, cells: int) -> list[str]:
         f"{bold(even(arrival.name))} asks to join. Check that their screen shows {bold(arrival.phrase)}."
         for arrival in lobby.arrivals
     ]
+    clock = f", clock {lobby.clock}" if lobby.clock else ""
     return [
-        rule("The table", cells, f"{lobby.rules} rules, {lobby.deck} deck"),
+        rule("The table", cells, f"{lobby.rules} rules, {lobby.deck} deck{clock}"),
         *table(rows, cells),
-        *wrap_all(knocks, cells, 2),
+        *wrap_all(filter(None, [tally(lobby.night), *knocks]), cells, 2),
     ]
 
 

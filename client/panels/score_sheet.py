@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from client.console.company import tally
 from client.panels.canvas import Canvas
 from client.panels.theme import rule
 from client.situation import Situation
 from client.text import nouns
-from client.text.markup import bold, dim, mark, pad, table, width, wrap
+from client.text.markup import bold, dim, mark, pad, table, width, wrap_all
 from engine.content.catalogue import Content
 from engine.outcome import places, score_sheet, scores
 
@@ -69,7 +70,7 @@ def score_panel(situation: Situation, cells: int, history: Sequence[Sequence[int
             f"{line}   {dim(basis)}" if basis else line for line, basis in zip(sheet, bases, strict=True)
         ]
     lines += sheet
-    lines += wrap(_reason(situation, order), cells)
+    lines += wrap_all(filter(None, [_reason(situation, order), tally(situation.scene.night)]), cells)
     room = max(width(situation.name(seat, room)) for seat in order)
     for seat in order:
         bar = "▆" * (max(0, totals[seat]) * max(1, cells - room - 12) // max(1, *totals))

@@ -6,6 +6,7 @@ from functools import partial
 
 import trio
 
+from client.bot_names import BOT_LEVELS
 from client.external_bot import open_bot
 from engine.actions import Action
 from engine.view import View
@@ -21,6 +22,10 @@ class BotSeats:
         self._seed = seed
         self._task: tuple[int, View] | None = None
         self._has_task = trio.Event()
+
+    def built_in(self) -> set[int]:
+        """The seats that no outside program plays."""
+        return {seat for seat, level in self._levels.items() if level in BOT_LEVELS}
 
     def ask(self, position: int, view: View) -> None:
         """Asking again about the same position does nothing."""

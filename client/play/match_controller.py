@@ -1,12 +1,14 @@
 """A person at a running match: their commands go to the node, and its changes go to their front end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import trio
+from msgspec.structs import replace
 
 from client.frontend import (
     Act,
+    Again,
     CastVote,
     Command,
     Ending,
@@ -14,11 +16,17 @@ from client.frontend import (
     MatchScene,
     News,
     Notice,
+    Nudge,
+    Post,
     Refused,
-    Said,
     Say,
 )
 from client.play.bot_seats import BotSeats
+from client.play.company.evening import Evening
+from client.play.company.manners import IS_AWAY, IS_BACK, RESIGNS, TableManners, news_of_chat
+from client.play.company.market import Market
+from client.play.company.tidings import Tidings
+from client.play.company.viewers import Viewers
 from client.play.options import PlayOptions
 from client.play.scenes import ending_of, match_scene, news_of, untold_advice
 from client.play.session import Session
@@ -30,21 +38,8 @@ from p2p.links.inbox import QueuedCall
 from p2p.match.node import Node
 from protocol.history.desync import Desync, find_desync
 from protocol.history.messages import Chat
+from protocol.peer.noticeboard import Change
 from protocol.peer.replica import BallotError, Update
-from protocol.text import MAX_CHAT_CHARACTERS, inert
-
-# The table is told these by chat, which every release shows.
-_ANNOUNCEMENTS = _IS_AWAY, _IS_BACK, _RESIGNS = (
-    "(is away, and a bot plays that seat)",
-    "(is back)",
-    "(resigns)",
-)
-
-
-def _news_of_chat(name: str, chat: Chat) -> News:
-    if chat.text in _ANNOUNCEMENTS:
-        return Notice(f"{name} {chat.text.strip('()')}.")
-    return Said(name, inert(chat.text), chat.is_suggestion)
 
 
 class MatchController:
@@ -56,29 +51,38 @@ class MatchController:
         node: Node,
         bots: BotSeats,
         *,
-        viewer: int | None,
         options: PlayOptions,
         on_change: Callable[[], None],
+        evening: Evening,
         news: Sequence[News] = (),
     ) -> None:
-        """`viewer` is the seat of the person at the screen, whose cards are shown. A spectator has none."""
+        genesis = node.replica.match.genesis
+        people = [seat for seat in node.replica.seats if genesis.seats[seat].runner == seat]
         self._session = session
         self._node = node
         self._replica = node.replica
-        self._viewer = viewer
         self._bots = bots
+        self._evening = evening
+        self._viewers = Viewers(people, has_curtain=options.has_curtain)
+        self._market = Market(node.sync, bots.built_in() - set(people))
+        self._manners = TableManners(node.sync)
+        self._tidings = Tidings(genesis.names)
         self._is_away = options.autoplay is not None
         self._stays_after_end = options.stays_after_end
         self._on_change = on_change
-        self._news = list(news)
         self._scene: MatchScene | None = None
         self._ending: Ending | None = None
         self._desync: Desync | None = None
-        self._is_hinting = False
+        self._is_hinting = self._is_trading = False
+        self._viewers.tell_all(lambda seat: news)
 
     @property
     def is_done(self) -> bool:
-        return self._ending is not None and not self._stays_after_end
+        if not self._ending:
+            return False
+        if self._evening.wish:
+            return self._evening.is_time_to_go(self._node.sync)
+        return self._ending.kind == "adjourned" or not self._stays_after_end
 
     async def run(self) -> Ending:
         async with self._session.obeying(self._obey) as self._nursery:
@@ -87,37 +91,85 @@ class MatchController:
         assert self._ending
         return self._ending
 
-    def changed(self, updates: Sequence[Update], chats: Sequence[Chat]) -> None:
-        replica, match = self._replica, self._replica.match
-        news, self._news = self._news, []
-        news += [_news_of_chat(match.genesis.names[chat.seat], chat) for chat in chats]
+    def changed(self, updates: Sequence[Update], chats: Sequence[Chat], placards: Sequence[Change]) -> None:
+        self._viewers.tell_all(partial(self._news_for, updates, chats, placards))
+        self._notice_desync()
+        self._notice_end()
+        self._market.tend(updates, placards)
+        self._on_change()
+        if (deciding := self._replica.deciding_seat()) is not None and not self._ending:
+            self._ask(deciding)
+        self._show()
+
+    def _news_for(
+        self, updates: Sequence[Update], chats: Sequence[Chat], placards: Sequence[Change], seat: int | None
+    ) -> Iterator[News]:
+        match = self._replica.match
+        yield from (news_of_chat(match.genesis.names[chat.seat], chat) for chat in chats)
         for update in updates:
-            news += news_of(update, match, self._viewer)
+            yield from news_of(update, match, seat)
+        for change in placards:
+            yield from self._tidings.of_change(change, seat)
+
+    def _notice_desync(self) -> None:
+        match = self._replica.match
         desync = find_desync(match)
         if desync and desync != self._desync:
             advice = "Moves from different states do not count. Check that all run one unmodified release."
-            news.append(Notice(f"{desync.describe(match.genesis.names)} {advice}", is_warning=True))
+            self._viewers.tell(Notice(f"{desync.describe(match.genesis.names)} {advice}", is_warning=True))
         self._desync = desync
-        conclusion = self._node.sync.conclusion
-        if conclusion and (self._ending is None or self._ending.kind != conclusion):
-            self._ending = ending_of(self._node, conclusion)
-            if conclusion == "finished" and (advice := untold_advice(self._node)):
-                news.append(Notice(advice))
-        self._on_change()
 
-        deciding = replica.deciding_seat()
-        if deciding is not None and self._is_played_by_bot(deciding):
-            self._bots.ask(match.page.position, replica.view(deciding))
-        scene = match_scene(self._node, self._viewer, is_away=self._is_away, ending=self._ending)
-        is_new_advice = scene.advice and scene.advice != (self._scene and self._scene.advice)
+    def _notice_end(self) -> None:
+        conclusion = self._node.sync.conclusion
+        if not conclusion or (self._ending and self._ending.kind == conclusion):
+            return
+        self._ending = ending_of(self._node, conclusion)
+        self._viewers.gather_round()
+        if conclusion == "finished":
+            self._evening.record(self._node.sync)
+            self._ending = replace(self._ending, goes_on=self._evening.wish is not None)
+            if advice := untold_advice(self._node):
+                self._viewers.tell(Notice(advice))
+
+    def _ask(self, seat: int) -> None:
+        """Whoever decides for that seat: its posting, a bot, or a person."""
+        position = self._replica.match.page.position
+        if self._market.move_for(seat):
+            if not self._is_trading:
+                self._is_trading = True
+                self._nursery.start_soon(self._session.inbox.post, QueuedCall(self._trade))
+        elif self._is_played_by_bot(seat):
+            self._bots.ask(position, self._replica.view(seat))
+        else:
+            self._viewers.turn_to(seat)
+
+    def _show(self) -> None:
+        replica, viewers, before = self._replica, self._viewers, self._scene
+        scene = match_scene(self._node, viewers.seat, is_away=self._is_away, ending=self._ending)
+        scene = replace(
+            scene,
+            your_move=scene.your_move and not self._is_trading,
+            postings=self._market.postings(),
+            night=self._evening.night,
+            encore=self._evening.encore(self._node.sync),
+            is_shared=viewers.is_shared,
+            curtain=viewers.curtain,
+        )
+        news = [*viewers.take_news(), *self._tidings.of_scene(before, scene)]
+        is_new_advice = scene.advice and scene.advice != (before and before.advice)
         if is_new_advice and (replica.is_behind_itself or not replica.is_listening_first):
             news.append(Notice(scene.advice))
-        if news or scene != self._scene:
+        if news or scene != before:
             self._scene = scene
             self._session.show(scene, news)
 
     def _is_played_by_bot(self, seat: int) -> bool:
-        return seat != self._viewer or self._is_away
+        return seat not in self._viewers.people or self._is_away
+
+    def _trade(self) -> None:
+        self._is_trading = False
+        if (seat := self._replica.deciding_seat()) is not None:
+            self._market.make_move(seat)
 
     def _act_for_bot(self, position: int, seat: int, action: Action) -> None:
         replica = self._replica
@@ -128,17 +180,23 @@ class MatchController:
                 self._bots.forget()
 
     def _obey(self, command: Command) -> None:
+        viewers = self._viewers
         try:
-            if self._viewer is None:
+            if command == "ready":
+                viewers.lift_curtain()
+            elif isinstance(command, Again):
+                self._evening.ask(self._node.sync, command)
+            elif viewers.seat is None:
                 raise BallotError("A spectator can only watch.")
-            self._obey_player(self._viewer, command)
+            else:
+                self._obey_player(viewers.seat, command)
         except Refusal as refusal:
-            self._news.append(Refused(refusal, command.action if isinstance(command, Act) else None))
+            viewers.tell(Refused(refusal, command.action if isinstance(command, Act) else None))
         except BallotError as objection:
-            self._news.append(Notice(str(objection), is_warning=True))
+            viewers.tell(Notice(str(objection), is_warning=True))
 
     def _obey_player(self, seat: int, command: Command) -> None:
-        replica, match = self._replica, self._replica.match
+        replica, match, manners = self._replica, self._replica.match, self._manners
         match command:
             case Act(action, position):
                 if position != match.page.position:
@@ -146,16 +204,23 @@ class MatchController:
                 replica.act(seat, action)
             case "undo":
                 replica.undo(seat)
+            case Post(posting):
+                self._market.post(seat, posting)
             case Say(text, is_suggestion):
-                self._say(seat, text, is_suggestion=is_suggestion)
+                said = manners.say(seat, text, is_suggestion=is_suggestion)
+                self._viewers.tell_all(lambda viewer: said)
             case CastVote(seats, drop):
-                (replica.vote_to_drop if drop else replica.vote_to_keep)(set(seats))
+                manners.vote(seats, drop=drop)
+            case Nudge(seats):
+                self._viewers.tell(manners.nudge(seat, seats))
+            case "adjourn":
+                manners.adjourn()
             case "resign":
                 replica.resign(seat)
-                if not self._node.network:
+                if not self._node.network and not self._viewers.is_shared:
                     self._bots.pace = 0
-                self._announce(seat, _RESIGNS)
-                self._news.append(Notice("You resign at your next move, or when this turn ends."))
+                manners.announce(seat, RESIGNS)
+                self._viewers.tell(Notice("You resign at your next move, or when this turn ends."))
             case "claim":
                 replica.claim()
                 self._ending = ending_of(self._node, "claimed")
@@ -169,28 +234,12 @@ class MatchController:
                     self._nursery.start_soon(self._find_hint, replica.view(seat))
             case "away" | "back":
                 if self._is_away != (command == "away"):
-                    self._announce(seat, _IS_BACK if self._is_away else _IS_AWAY)
+                    manners.announce(seat, IS_BACK if self._is_away else IS_AWAY)
                 self._is_away = command == "away"
             case _:
                 raise BallotError("The lobby is over: the match has begun.")
 
-    def _announce(self, seat: int, text: str) -> None:
-        if neighbours := self._node.sync.neighbours:
-            neighbours.talk.say(seat, text, trio.current_time(), is_suggestion=False)
-
-    def _say(self, seat: int, text: str, *, is_suggestion: bool) -> None:
-        if len(text) > MAX_CHAT_CHARACTERS:
-            raise BallotError(f"Say at most {MAX_CHAT_CHARACTERS} characters at a time.")
-        neighbours, text = self._node.sync.neighbours, inert(text)
-        if not neighbours:
-            self._news.append(Said(self._replica.match.genesis.names[seat], text, is_suggestion))
-        elif not neighbours.talk.say(seat, text, trio.current_time(), is_suggestion=is_suggestion):
-            raise BallotError("That was not sent: wait a second between messages.")
-
     async def _find_hint(self, view: View) -> None:
         action, reason = await trio.to_thread.run_sync(hint, view, abandon_on_cancel=True)
         self._is_hinting = False
-        await self._session.inbox.post(QueuedCall(partial(self._tell, Hinted(action, reason, view))))
-
-    def _tell(self, news: News) -> None:
-        self._news.append(news)
+        await self._session.inbox.post(QueuedCall(partial(self._viewers.tell, Hinted(action, reason, view))))

@@ -14,6 +14,12 @@ class PlayOptions(Struct, frozen=True):
     drop_after: float | None = None
     stays_after_end: bool = True
     """Whether the match stays open for talk once it has ended, until the player goes."""
+    has_curtain: bool = False
+    """Whether people who share the keyboard are kept from seeing each other's cards."""
+
+    @property
+    def is_unattended(self) -> bool:
+        return self.autoplay is not None or not self.stays_after_end
 
     def check_allowed(self, terms: Terms) -> None:
         if self.autoplay and not terms.allows_assistance:

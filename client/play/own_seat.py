@@ -6,8 +6,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from client.errors import Failure
+from client.errors import BadInput, Failure
 from client.storage.data_folder import DataFolder
+from client.storage.friends import Friend, Friends
 from client.storage.saved_match import SavedMatch
 from engine.outcome import winners
 from p2p.disk.durable import remove
@@ -35,7 +36,7 @@ def store_new_match(home: DataFolder, genesis: SignedGenesis, saved: SavedMatch,
 
 
 class OwnSeat:
-    """The person's seat, and those of the bots that they run. Whoever plays it holds its seat lock."""
+    """The person's seat, with their bots' and companions'. Whoever plays it holds its seat lock."""
 
     def __init__(
         self, home: DataFolder, match_id: bytes, saved: SavedMatch, copies: Sequence[bytes] = ()
@@ -57,7 +58,8 @@ class OwnSeat:
         if seat is not None:
             person = person_credentials(genesis.names[seat], identity, secret)
             if genesis.is_committed(seat, person.seed):
-                return [person, *(bot_credentials(name, secret) for name in self.saved.bots)]
+                others = (*self.saved.companions, *self.saved.bots)
+                return [person, *(bot_credentials(name, secret) for name in others)]
         raise Failure(f"The identity in {self.home.folder} is not the one that played this match.")
 
     def bot_seed(self, genesis: Genesis) -> int:
@@ -71,13 +73,23 @@ class OwnSeat:
         if node.network and node.sync.neighbours:
             saved.addresses = node.sync.neighbours.presence.addresses()
             saved.network = node.network.endpoint.config
-        saved.is_resigning = any(seat.is_resigning for seat in node.replica.seats.values())
+            saved.is_adjourned = node.sync.time.is_paused
+        if node.sync.time.clock:
+            saved.spent_ms = {seat: node.sync.board[seat].spent_ms for seat in node.replica.seats}
+        saved.is_resigning = next(iter(node.replica.seats.values())).is_resigning
         saved.has_revealed_seed |= node.replica.voter in match.seeds
-        if conclusion and conclusion != saved.progress:
+        if conclusion and conclusion != "adjourned" and conclusion != saved.progress:
             saved.progress = conclusion
             saved.winners = tuple(winners(match.state)) if conclusion == "finished" else ()
         if saved != before:
             self.keep()
+
+    def remember_friends(self, genesis: Genesis) -> None:
+        """A failure is no reason not to play."""
+        people = [entry for seat, entry in enumerate(genesis.seats) if entry.runner == seat]
+        with suppress(StorageError, BadInput):
+            others = (Friend(each.key, each.name) for each in people if each.key != self.home.identity.key)
+            Friends(self.home.folder).remember(others)
 
     def drop_spare_if_over(self) -> None:
         if self.saved.progress != "unfinished":

@@ -25,6 +25,8 @@ def advice_on(plight: Plight, match: Match, own_seat: int | None) -> str:
             return f"The match has gone on without you. Ask {any_of} {_FOR_A_COPY}."
         case "cut off":
             return f"If the match went on or ended while you were away, ask {any_of} {_FOR_A_COPY}."
+        case "adjourned":
+            return f"The match was adjourned. No clock runs and nobody is voted on until {all_of} can come."
         case "miscounted":
             way_on = _way_on(match, plight.seats)
             return f"{all_of} signed a move from a wrong game state, and can sign no other. {way_on}"

@@ -1,6 +1,5 @@
 """Opening a seat's match from whatever is left of it, and saying what was mended."""
 
-import os
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from msgspec import Struct
 from client.errors import Failure
 from client.frontend import Notice
 from client.play.own_seat import OwnSeat
-from client.storage.match_files import checking, read_match_bytes
+from client.storage.match_files import bytes_if_there, checking
 from client.text import nouns
 from p2p.disk.durable import remove, write_durably
 from p2p.disk.journal import Journal, Spare, set_aside
@@ -24,10 +23,6 @@ class Restored(Struct, frozen=True):
     replica: Replica
     journal: Journal
     news: list[Notice]
-
-
-def bytes_if_there(path: Path) -> bytes:
-    return read_match_bytes(path) if os.path.lexists(path) else b""
 
 
 def match_id_within(data: bytes) -> bytes | None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from client.errors import Failure
 from client.frontend import Ending, News
 from client.play.bot_seats import BotSeats
+from client.play.company.evening import Evening
 from client.play.match_controller import MatchController
 from client.play.options import PlayOptions
 from client.play.own_seat import OwnSeat
@@ -35,8 +36,9 @@ async def run_match(
     *,
     is_return: bool = False,
     news: Sequence[News] = (),
+    evening: Evening | None = None,
 ) -> Ending:
-    """Play until the match ends here, or until cancelled if the `options` say to stay."""
+    """Play until the match ends here or, if the `options` say to stay, until the `evening` moves on."""
     restored = await restore(
         seat, is_networked=network is not None, listens_first=is_return and network is not None
     )
@@ -49,6 +51,8 @@ async def run_match(
         options.check_allowed(genesis.terms)
         if network:
             network = replace(network, run=saved.runs, chat_file=seat.home.chat_path(seat.match_id))
+            network = replace(network, spent_ms=saved.spent_ms, is_adjourned=saved.is_adjourned)
+            seat.remember_friends(genesis)
         saved.runs, saved.is_unstarted = saved.runs + 1, False
         saved.rules, saved.names = genesis.terms.rules, genesis.names
         seat.keep()
@@ -58,12 +62,14 @@ async def run_match(
         session.farewell = f"The match is saved in {seat.path}, and `saltledger resume` returns to it."
         if network and len(replica.seats) < len(genesis.seats):
             session.farewell += " Until then the others wait, and a majority can drop you."
-        levels = {genesis.names.index(name): level for name, level in saved.bots.items()}
-        bots = BotSeats(levels | {person: options.autoplay or STAND_IN}, seat.bot_seed(genesis), options.pace)
+        levels = {s: saved.bots.get(genesis.names[s], options.autoplay or STAND_IN) for s in replica.seats}
+        bots = BotSeats(levels, seat.bot_seed(genesis), options.pace)
         on_change, news = partial(seat.keep_up_to_date, node), [*restored.news, *news]
-        return await MatchController(
-            session, node, bots, viewer=person, options=options, on_change=on_change, news=news
+        ending = await MatchController(
+            session, node, bots, options=options, on_change=on_change, evening=evening or Evening(), news=news
         ).run()
+        session.farewell = ""
+        return ending
 
 
 def _check_may_play(seat: OwnSeat, replica: Replica) -> None:
@@ -83,7 +89,13 @@ async def follow_match(
     with closing(Journal(path)) as journal:
         node = Node(_spectator(journal), journal, session.inbox, network)
         return await MatchController(
-            session, node, BotSeats({}, 0, 0), viewer=None, options=options, on_change=lambda: None, news=news
+            session,
+            node,
+            BotSeats({}, 0, 0),
+            options=options,
+            on_change=lambda: None,
+            evening=Evening(),
+            news=news,
         ).run()
 
 

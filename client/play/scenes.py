@@ -7,7 +7,19 @@ from typing import Literal
 
 import trio
 
-from client.frontend import Agreed, BallotInfo, Ending, Happened, MatchScene, News, Notice, Person, Route
+from client.frontend import (
+    Agreed,
+    BallotInfo,
+    ClockFace,
+    Ending,
+    Flagged,
+    Happened,
+    MatchScene,
+    News,
+    Notice,
+    Person,
+    Route,
+)
 from client.play.plights import advice_on, send_the_file
 from client.text.nouns import listed
 from engine.view import View
@@ -39,7 +51,7 @@ def _people(node: Node) -> Iterator[Person]:
             link = node.links.get(seats[entry.runner].key) if peer.is_linked else None
             yield Person(entry.name, is_bot, "online", _monotonic(peer.since), *_route(link))
         else:
-            yield Person(entry.name, is_bot, "offline", _monotonic(peer.since))
+            yield Person(entry.name, is_bot, "offline", _monotonic(peer.since), has_quit=peer.has_quit)
 
 
 def _route(link: Link | None) -> tuple[Route, int | None]:
@@ -62,12 +74,20 @@ def _activity(match: Match) -> Literal["deciding", "shuffling", "dealing", "agre
             return "nothing"
 
 
+def _clocks(node: Node) -> Iterator[ClockFace]:
+    keeper = node.sync.time
+    for seat in range(len(node.replica.match.genesis.seats)) if keeper.clock else ():
+        since = keeper.running_since(seat)
+        yield ClockFace(keeper.left(seat), None if since is None else _monotonic(since))
+
+
 def match_scene(node: Node, seat: int | None, *, is_away: bool, ending: Ending | None) -> MatchScene:
     """As the person in `seat` may see it, or with none a spectator."""
     replica, match = node.replica, node.replica.match
     state, box = match.state, match.page.ballots
     view = View(state, state.active, {}) if seat is None else replica.view(seat)
-    your_move = seat is not None and replica.deciding_seat() == seat and not is_away
+    your_move = seat is not None and replica.deciding_seat() == seat and not is_away and not ending
+    countdown = None if ending else node.sync.time.countdown(trio.current_time())
     ballots = [
         BallotInfo(ballot.accused, tuple(sorted(ayes)), tuple(sorted(box.voters(ballot.accused) - ayes)))
         for ballot in box.live()
@@ -80,7 +100,7 @@ def match_scene(node: Node, seat: int | None, *, is_away: bool, ending: Ending |
         position=match.page.position,
         activity=_activity(match),
         waiting_for=match.page.silent(),
-        waiting_since=_monotonic(node.sync.waiting_since),
+        waiting_since=_monotonic(node.sync.time.waiting_since),
         your_move=your_move,
         can_undo=your_move and match.lockstep.undo_obstacle() is None,
         away=is_away,
@@ -91,6 +111,10 @@ def match_scene(node: Node, seat: int | None, *, is_away: bool, ending: Ending |
         ending=ending,
         advice=advice_on(plight, match, seat) if (plight := node.sync.plight(trio.current_time())) else "",
         is_resigning=seat is not None and replica.seats[seat].is_resigning,
+        clocks=tuple(_clocks(node)),
+        countdown=(countdown.seats, _monotonic(countdown.at)) if countdown else None,
+        is_paused=node.sync.time.is_paused,
+        adjourning=tuple(each for each in match.page.present if node.sync.board[each].adjourns),
     )
 
 
@@ -109,6 +133,8 @@ def news_of(update: Update, match: Match, seat: int | None) -> Iterator[News]:
     for removal in applied.removals:
         if removal.cause != "resigned":
             yield Notice(_removal_notice(match, removal), is_warning=True)
+    if applied.flagged is not None:
+        yield Flagged(applied.flagged)
     view = View(state, state.active, {}) if seat is None else update.views[seat]
     for event in applied.events:
         yield Happened(event, view)
@@ -134,6 +160,10 @@ def ending_of(node: Node, kind: Conclusion | Literal["claimed"]) -> Ending:
             )
         case "left":
             explanation = "You have left the match, which goes on without you."
+        case "adjourned":
+            explanation = (
+                "The match is adjourned. To go on, each picks Continue, or runs `saltledger resume`."
+            )
         case "claimed":
             explanation = (
                 "Your claim is in the match file. It is no result, and the match can still be resumed."

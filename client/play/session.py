@@ -50,6 +50,9 @@ class Session:
 
     def show(self, scene: Scene, news: Sequence[News] = ()) -> None:
         self.ending = scene.ending if isinstance(scene, MatchScene) else None
+        has_changed_hands = self._scene is not None and self._scene.seat != scene.seat
+        if isinstance(scene, MatchScene) and (scene.is_resigning or scene.ending or has_changed_hands):
+            self._has_resigned = False
         self._front_end.show(scene, [*news, *self._untold])
         self._scene, self._untold = scene, []
         self._has_scene.set()

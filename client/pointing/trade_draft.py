@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from client.situation import Situation
 from client.text.things import Thing
+from engine.trading.postings import ANY
 
 MONEY = "d"
 MOST_WANTED, MOST_DUCATI = 4, 9
@@ -34,7 +35,7 @@ class TradeDraft(Struct):
                 draft.cards.append(word)
             elif word == "for":
                 side = draft.wants
-            elif word in situation.content.goods:
+            elif word in situation.content.goods or word == ANY:
                 side[word], number = side[word] + number, 1
             elif (digits := word.removesuffix(MONEY)).isdecimal() and len(digits) < 3:
                 if digits == word:
@@ -75,6 +76,7 @@ class TradeDraft(Struct):
         """What could be given, besides the cards that were picked from the hand."""
         handles = [handle for label, handle in situation.hand.items() if str(label) not in self.cards]
         goods = Counter(situation.view.card(handle).good for handle in handles)
+        goods[ANY] = len(handles) if self.verb == "post" else 0
         return goods + Counter({MONEY: min(MOST_DUCATI, situation.me.ducati)})
 
 

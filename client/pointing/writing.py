@@ -22,7 +22,8 @@ _ERRANDS = [verb.name for verb in PORT_VERBS]
 def draft_of(console: Console, line: str) -> TradeDraft | None:
     """The trade that the line has begun, if it has."""
     verb, situation = console.verb_of(line), console.situation
-    if verb and verb.name in ("offer", "counter") and situation.question in verb.questions:
+    is_move = verb and verb.name in ("offer", "counter") and situation.question in verb.questions
+    if verb and (is_move or (verb.name == "post" and situation.is_playing)):
         return TradeDraft.of(situation, verb.name, split(line)[1:])
     return None
 
@@ -34,7 +35,7 @@ def line_for(console: Console, line: str, thing: Thing) -> str | None:
         return thing.name
     if thing.kind == "word":
         return f"{line.rpartition(' ')[0]} {thing.name}".strip()
-    if not situation.question or console.is_confirming:
+    if console.is_confirming:
         return None
     if draft := draft_of(console, line):
         if thing.kind == "seat" and draft.verb == "offer" and int(thing.name) in situation.others().values():
@@ -42,6 +43,8 @@ def line_for(console: Console, line: str, thing: Thing) -> str | None:
         if thing.kind in ("card", "give", "want", "less", "partner"):
             draft.take(situation, thing)
             return draft.line
+    if not situation.question:
+        return None
     verb = console.verb_of(line)
     return _move_for(situation, verb.name if verb else "", split(line)[1:], thing) or None
 

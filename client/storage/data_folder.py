@@ -8,23 +8,20 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from client.errors import BadInput, Failure
 from client.storage.location import data_folder_path
-from client.storage.reading import read_file
-from client.storage.saved_match import SavedMatch, Stored
+from client.storage.saved_match import SavedMatch
+from client.storage.stored import Stored, read_stored
 from p2p.disk.durable import PRIVATE, cannot_write, patiently, write_durably
 from protocol.encoding import Hash
-from protocol.errors import FormatTooNew, Malformed
+from protocol.errors import Malformed
 from protocol.identity import Identity
 from protocol.text import check_stored_name, clean_name
 from protocol.versions import FIRST_FORMAT, IDENTITY_FORMAT, SECRETS_FORMAT
-
-MAX_STORED_BYTES = 1024 * 1024
 
 
 class _IdentityFile(Stored, kw_only=True):
@@ -33,9 +30,6 @@ class _IdentityFile(Stored, kw_only=True):
 
 class _Profile(Stored, kw_only=True):
     name: str
-
-
-_File = TypeVar("_File", bound=Stored)
 
 
 def chosen_name(text: str) -> str:
@@ -50,21 +44,25 @@ class DataFolder:
 
     def __init__(self) -> None:
         self.folder = data_folder_path()
+        self.identity_path = self.folder / "identity.json"
 
     @cached_property
     def identity(self) -> Identity:
-        path = self.folder / "identity.json"
-        if not os.path.lexists(path):
-            fresh = _IdentityFile(format=FIRST_FORMAT, secret=secrets.token_bytes(32))
-            write_durably(path, msgspec.json.encode(fresh), PRIVATE, overwrite=False)
-        return Identity(_read(path, _IdentityFile, IDENTITY_FORMAT).secret)
+        if not os.path.lexists(self.identity_path):
+            self.keep_identity(secrets.token_bytes(32))
+        return Identity(read_stored(self.identity_path, _IdentityFile, IDENTITY_FORMAT).secret)
+
+    def keep_identity(self, secret: bytes) -> None:
+        """Never in place of one."""
+        stored = _IdentityFile(format=FIRST_FORMAT, secret=secret)
+        write_durably(self.identity_path, msgspec.json.encode(stored), PRIVATE, overwrite=False)
 
     @property
     def name(self) -> str | None:
         path = self.folder / "profile.json"
         if not os.path.lexists(path):
             return None
-        name = _read(path, _Profile, IDENTITY_FORMAT).name
+        name = read_stored(path, _Profile, IDENTITY_FORMAT).name
         with suppress(Malformed):
             check_stored_name(name)
             return name
@@ -145,6 +143,10 @@ class DataFolder:
                 found.append((_changed(traces[0]), match_id, saved))
         return [entry[1:] for entry in sorted(found, key=lambda entry: entry[0], reverse=True)]
 
+    def waiting(self) -> list[tuple[bytes, SavedMatch]]:
+        """The same, with those that friends wait for first."""
+        return sorted(self.unfinished(), key=lambda entry: entry[1].network is None)
+
     @contextmanager
     def seat_lock(self, match_id: bytes) -> Iterator[None]:
         """Held beside the secrets, so that it covers a copy of the match file too."""
@@ -166,7 +168,7 @@ class DataFolder:
             lock.release()
 
     def _read_secrets(self, path: Path) -> SavedMatch:
-        saved = _read(path, SavedMatch, SECRETS_FORMAT)
+        saved = read_stored(path, SavedMatch, SECRETS_FORMAT)
         return replace(saved, file=str(self.folder / saved.file)) if saved.file else saved
 
     def _secrets_path(self, match_id: bytes) -> Path:
@@ -177,16 +179,3 @@ def _changed(path: Path) -> datetime:
     with suppress(OSError, OverflowError, ValueError):
         return datetime.fromtimestamp(path.stat().st_mtime)
     return datetime(2000, 1, 1)
-
-
-def _read(path: Path, shape: type[_File], known_format: int) -> _File:
-    try:
-        data = read_file(path, MAX_STORED_BYTES)
-        stored = msgspec.json.decode(data, type=Stored)
-        if stored.format > known_format:
-            raise BadInput(str(FormatTooNew(str(path), stored.format, stored.release, known_format)))
-        return msgspec.json.decode(data, type=shape)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise BadInput(
-            f"{path} is damaged. Restore it from a backup, or move it away to start afresh."
-        ) from error

@@ -22,6 +22,10 @@ def read_match_bytes(path: Path) -> bytes:
     return read_file(path, MAX_FILE_BYTES)
 
 
+def bytes_if_there(path: Path) -> bytes:
+    return read_match_bytes(path) if os.path.lexists(path) else b""
+
+
 def read_match(path: Path) -> MatchFile:
     try:
         return read_match_file(read_match_bytes(path))

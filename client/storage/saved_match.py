@@ -7,22 +7,17 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from client.storage.match_files import holds_match
+from client.storage.stored import Format, Stored
 from engine.content.loading import MAX_PLAYERS
 from p2p.local.config import NetworkConfig
 from p2p.local.public_servers import MAX_MAILBOXES
 from protocol.address import Address, Addresses
-from protocol.encoding import Hash
-from protocol.versions import FIRST_FORMAT, RELEASE
+from protocol.encoding import Hash, Natural
+from protocol.versions import FIRST_FORMAT
 
-_Format = Annotated[int, Meta(ge=FIRST_FORMAT)]
+SHARED_FORMAT = 2
+"""Of a match with `companions`, whose seats release 1.0.0 would leave unplayed."""
 MatchStatus = Literal["unfinished", "finished", "dropped", "left", "halted"]
-
-
-class Stored(Struct, kw_only=True):
-    """What every JSON file in the data folder begins with. A reader ignores fields that it does not know."""
-
-    format: _Format
-    release: str = RELEASE
 
 
 class _StoredNetwork(Struct, frozen=True):
@@ -38,18 +33,23 @@ class _StoredNetwork(Struct, frozen=True):
 class SavedMatch(Stored, kw_only=True):
     """A player's way back to a match. A spectator has none."""
 
-    format: _Format = FIRST_FORMAT
+    format: Format = FIRST_FORMAT
 
     # What the seat cannot play safely without.
     match_secret: Hash
     file: str = ""
     bots: dict[str, str] = {}
     """The level of each bot that this machine runs, by name."""
+    companions: Annotated[tuple[str, ...], Meta(max_length=MAX_PLAYERS)] = ()
+    """The other people at this keyboard."""
     has_revealed_seed: bool = False
     is_resigning: bool = False
     is_unstarted: bool = False
     """The genesis is signed, and nothing else yet. So the seat can begin with no file."""
     runs: Annotated[int, Meta(ge=0, le=2**20)] = 0
+    spent_ms: Annotated[dict[int, Natural], Meta(max_length=MAX_PLAYERS)] = {}
+    """Of each own seat's clock."""
+    is_adjourned: bool = False
 
     # How to find the others again.
     invite_secret: bytes = b""
@@ -83,6 +83,10 @@ class SavedMatch(Stored, kw_only=True):
     def outcome(self) -> str:
         winners = " and ".join(name for seat, name in enumerate(self.names) if seat in self.winners)
         return f"won by {winners}" if winners else self.progress
+
+    @property
+    def title(self) -> str:
+        return f"{self.rules}: {', '.join(self.names)}" if self.names else "a match that was starting"
 
     def has_file(self, match_id: bytes) -> bool:
         return bool(self.file) and holds_match(Path(self.file), match_id)

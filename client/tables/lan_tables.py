@@ -8,7 +8,7 @@ import trio
 from client.errors import BadInput, Failure
 from client.frontends.choose import is_terminal
 from client.tables.asking import say_aside
-from client.tables.guest import Destination
+from client.tables.lobbies.guest import Destination
 from client.tables.tickets import STILL_WAITING
 from p2p.local.addresses import addresses_of, is_loopback
 from p2p.local.lan import Lan, Sighting

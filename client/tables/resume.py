@@ -7,17 +7,21 @@ from client.errors import BadInput, Failure
 from client.frontend import FrontEnd, News, Notice
 from client.play.options import PlayOptions
 from client.play.own_seat import OwnSeat
-from client.play.restoring import bytes_if_there, has_genesis, match_id_within
+from client.play.restoring import has_genesis, match_id_within
 from client.play.run_match import run_match
 from client.play.session import Session, run_session
 from client.storage.data_folder import DataFolder
-from client.storage.match_files import read_match
-from client.tables.disclosure import disclosure
-from client.tables.guest import Destination, join_match, lost_file_advice
-from client.tables.lobby_controller import invitation
+from client.storage.match_files import bytes_if_there, read_match
+from client.tables.asking import ask_which_match
+from client.tables.guest import join_match
+from client.tables.lobbies.disclosure import disclosure
+from client.tables.lobbies.guest import Destination, lost_file_advice
+from client.tables.lobbies.invitations import invitation
+from client.tables.lobbies.venue import open_venue
+from client.tables.offline import play_evening
+from client.tables.rematches import play_rematches
 from client.tables.tickets import typed_invite
 from p2p.disk.journal import check_is_text
-from p2p.links.endpoint import open_endpoint
 from p2p.local.config import NetworkConfig
 from p2p.match.node import Network
 from p2p.transport.dialing import Unreachable
@@ -35,7 +39,9 @@ def latest_unfinished(home: DataFolder) -> Path:
     return _latest(home).path
 
 
-def _latest(home: DataFolder) -> OwnSeat:
+def _latest(home: DataFolder, *, may_ask: bool = False) -> OwnSeat:
+    if may_ask and len(waiting := home.waiting()) > 1:
+        return OwnSeat(home, *waiting[ask_which_match([saved for _, saved in waiting])])
     for match_id, saved in home.unfinished():
         return OwnSeat(home, match_id, saved)
     seats, troubles = home.seats()
@@ -75,9 +81,10 @@ def resume_match(
     bot_level: str | None,
     adjust_network: Callable[[NetworkConfig], NetworkConfig],
     lost_file: bool = False,
+    may_ask: bool = False,
 ) -> None:
     home = DataFolder()
-    seat = _seat_in(home, path) if path else _latest(home)
+    seat = _seat_in(home, path) if path else _latest(home, may_ask=may_ask)
     match_id, saved = seat.match_id, seat.saved
     if invite and invite.secret != saved.invite_secret:
         raise BadInput("That is not a player's invite to this match. Ask for the one that `resume` prints.")
@@ -99,21 +106,22 @@ def resume_match(
         return
 
     async def game(session: Session) -> None:
+        saved.bots = {name: bot_level or level for name, level in saved.bots.items()}
+        if saved.network is None:
+            await play_evening(session, seat, options)
+            return
+        config = adjust_network(saved.network)
         with home.seat_lock(match_id):
-            saved.bots = {name: bot_level or level for name, level in saved.bots.items()}
-            if saved.network is None:
-                await run_match(session, seat, options)
-                return
-            config = adjust_network(saved.network)
-            async with open_endpoint(
-                session.inbox, home.identity, "player", saved.invite_secret, config
-            ) as endpoint:
-                warnings = [Notice(trouble, is_warning=True) for trouble in await endpoint.reach_out()]
-                news: list[News] = [invitation(endpoint), *warnings]
+            async with open_venue(session, saved.invite_secret, config, options) as venue:
+                warnings = [Notice(trouble, is_warning=True) for trouble in await venue.endpoint.reach_out()]
+                news: list[News] = [invitation(venue.endpoint), *warnings]
                 if told := disclosure(config.mailboxes, config.relays):
                     news.append(Notice(told))
-                network = Network(endpoint, saved.addresses, invite)
-                await run_match(session, seat, options, network, is_return=True, news=news)
+                network = Network(venue.endpoint, saved.addresses, invite)
+                await run_match(
+                    session, seat, options, network, is_return=True, news=news, evening=venue.evening
+                )
+                await play_rematches(venue, seat)
 
     run_session(front_end, game)
 

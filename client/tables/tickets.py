@@ -9,7 +9,7 @@ from msgspec import Struct
 from client.errors import BadInput
 from client.play.session import run_trio
 from client.tables.asking import say_aside
-from client.tables.disclosure import disclosure
+from client.tables.lobbies.disclosure import disclosure
 from p2p.local.public_servers import public_mailboxes
 from protocol.address import relays_in
 from protocol.errors import Malformed

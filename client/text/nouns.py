@@ -21,6 +21,7 @@ from engine.content.schema import (
 )
 from engine.shipboard.layout import BELOW, NODES, spaces
 from engine.state import ShipBoard
+from engine.trading.postings import ANY, Posting, named
 from engine.voyage.effects import SCOUT_BONUS
 
 MARKER_TAGS: dict[MarkerKind, str] = {
@@ -93,6 +94,16 @@ def bundle(names: Iterable[str], payment: int) -> str:
 
 def terms(gives: Iterable[NamedCard], wants: Iterable[str], payment: int) -> str:
     return f"{bundle([good for _, good in gives], payment)} for {bundle(wants, -payment)}"
+
+
+def posted_side(names: Sequence[str], payment: int) -> str:
+    left_open = names.count(ANY)
+    anything = ["any card" if left_open == 1 else f"any {left_open} cards"] if left_open else []
+    return listed(goods(named(names)) + anything + ([ducati(payment)] if payment > 0 else [])) or "nothing"
+
+
+def posting(posted: Posting) -> str:
+    return f"{posted_side(posted.gives, posted.ducati)} for {posted_side(posted.wants, -posted.ducati)}"
 
 
 def icons(card: Card) -> list[str]:

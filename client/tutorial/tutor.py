@@ -176,7 +176,7 @@ class Tutor(Console):
         self._chapter, self._step = chapter, step
         if self.step.position:
             self._stage = Stage(self._name, self.step.position)
-            self.chronicle, self._labels = Chronicle(), {}
+            self.memory.chronicle, self.memory.labels = Chronicle(), {}
         self.update(self._stage.scene(may_move=bool(self.step.line)), ())
         if self.step.position:
             self.chronicle.log.clear()

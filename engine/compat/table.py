@@ -37,7 +37,7 @@ MODULES = {
     "client.online.guest": "client.tables.guest",
     "client.online.host": "client.tables.host",
     "client.online.lan_tables": "client.tables.lan_tables",
-    "client.online.lobby_room": "client.tables.lobby_controller",
+    "client.online.lobby_room": "client.tables.lobbies.controller",
     "client.online.reach_options": "client.commands.shared.address_options",
     "client.online.resume": "client.tables.resume",
     "client.options": "client.commands.shared.options",
@@ -188,7 +188,7 @@ NAMES = {
         "Home": "DataFolder",
     },
     "client.tables.guest": {"Table": "Destination", "typed_invite": "client.tables.tickets:typed_invite"},
-    "client.tables.lobby_controller": {"LobbyRoom": "LobbyController"},
+    "client.tables.lobbies.controller": {"LobbyRoom": "LobbyController"},
     "client.tournament.folder": {"Unsound": "FolderError"},
     "client.tournament.roster": {"Roster": "RosterFile"},
     "client.tournament.spreadsheets": {

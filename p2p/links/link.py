@@ -60,6 +60,7 @@ class Link:
         """The address that was dialed, theirs or ours."""
         self.opened_at = trio.current_time()
         self.queued_bytes = 0
+        self.heard_goodbye = False
         self._stream = stream
         self._reader = reader
         self._queue: list[bytes] = []
@@ -145,6 +146,7 @@ class Link:
         while True:
             frame = read_frame(await self._reader.read_payload(MAX_FRAME_BYTES, SILENCE_SECONDS))
             if isinstance(frame, Goodbye):
+                self.heard_goodbye = True
                 return
             if isinstance(frame, Echo):
                 self._hear_echo(frame)

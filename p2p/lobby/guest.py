@@ -60,6 +60,8 @@ class LobbyGuest:
         self.roster: Roster | None = None
         self.phrase: str | None = None
         """While the host has yet to admit us."""
+        self.to_follow = 0
+        """How many more matches of a series."""
         self.endorsed: bytes | None = None
         """The id of the last match that we signed for."""
         self.unechoed: deque[str] = deque(maxlen=CHAT_BURST)
@@ -74,6 +76,10 @@ class LobbyGuest:
     async def connect(self, addresses: Sequence[Address], pin: bytes) -> None:
         """Raises `NetworkError`, and may then be tried again."""
         self._link, self._nonce = await self._endpoint.connect(addresses, pin)
+
+    def follow(self, link: Link) -> None:
+        """In place of `connect`, for a rematch."""
+        self._link = link
 
     async def run(self, keep_secrets: Callable[[bytes], None]) -> Begin:
         """Once connected. `keep_secrets` is given a match id, and must store it before we sign for it."""
@@ -142,6 +148,7 @@ class LobbyGuest:
                 self.phrase = None
                 await endpoint.become_player(secret, relays_in(addresses))
             case Contents() if guest:
+                self.to_follow = frame.to_follow
                 try:
                     check_contents(frame)
                 except LobbyError as reason:

@@ -3,16 +3,19 @@
 A guest sends `Join` and is seated, or if it has no invite is told to `Wait` until it is `Admitted`. All see
 the `Roster`. At the start each is sent a `Proposal` and answers with an `Endorsement`. When the last has
 come, the host stores the match and only then sends `Begin`.
+
+After a match, its players are told of the next lobby by `Rematch`, and answer with `Join` on the same links.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from typing import Protocol
 
 import trio
 from msgspec import Struct
 
+from engine.content.loading import MIN_PLAYERS
 from p2p.links.endpoint import Endpoint
-from p2p.links.inbox import QueuedCall, Received, Unlinked
+from p2p.links.inbox import Linked, QueuedCall, Received, Unlinked
 from p2p.links.link import Link, send_to_all
 from protocol.errors import ProtocolError
 from protocol.exchange.frames import (
@@ -25,6 +28,7 @@ from protocol.exchange.frames import (
     LobbyChat,
     Proposal,
     Rejection,
+    Rematch,
     Wait,
     Watch,
 )
@@ -49,6 +53,16 @@ class Knock(Struct, frozen=True):
     phrase: str
 
 
+class Company(Struct, frozen=True):
+    """Those who played the match before."""
+
+    match_id: bytes
+    names: Mapping[bytes, str]
+    """By key."""
+    starts_by_itself: bool = True
+    """Once each of them has sat down again, or gone."""
+
+
 class LobbyWatcher(Protocol):
     def changed(self) -> None: ...
 
@@ -67,6 +81,9 @@ class LobbyHost:
         """The host, then its bots."""
         self.knocks: dict[bytes, Knock] = {}
         self.starts_when_full = False
+        self.company: Company | None = None
+        self.friends: Collection[bytes] = ()
+        """The keys that need no check phrase."""
         self._endpoint = endpoint
         self._host_key = host.identity.key
         self._watcher = watcher
@@ -79,11 +96,32 @@ class LobbyHost:
         """Until every seat has signed. `record` makes the match durable before any guest hears of it."""
         self._endpoint.announce(host=self._name_of(self._host_key), rules=self.lobby.terms.rules)
         with self._endpoint.admitting(self._objection):
-            return await self._gather(record)
+            self._tell_company(is_open=True)
+            begin = await self._gather(record)
+            self._tell_company(is_open=False)
+            return begin
+
+    def awaited(self) -> list[bytes]:
+        """Those of the company who are still there, and have yet to sit down."""
+        return [link.key for link in self._company_links() if not self._name_of(link.key)]
+
+    def _company_links(self) -> list[Link]:
+        links = self._endpoint.links
+        keys = links.keys() & self.company.names.keys() if self.company else ()
+        return [link for key in sorted(keys) if (link := links[key]).is_open and link.takes_later_frames]
+
+    def _tell_company(self, *, is_open: bool) -> None:
+        if self.company:
+            send_to_all(self._company_links(), Rematch(self.company.match_id, is_open))
+
+    def _is_ready(self) -> bool:
+        if self.company and self.company.starts_by_itself:
+            return len(self.lobby.members) >= MIN_PLAYERS and (self.lobby.is_full or not self.awaited())
+        return self.starts_when_full and self.lobby.is_full
 
     async def _gather(self, record: Callable[[Begin], None]) -> Begin:
         while True:
-            if self.starts_when_full and self.lobby.is_full:
+            if self._is_ready():
                 self.start()
             self._watcher.changed()
             if begin := self._signed_by_all():
@@ -97,6 +135,8 @@ class LobbyHost:
                     run()
                 case Received(link, frame) if link.is_open:
                     self._receive(link, frame)
+                case Linked(link) if link in self._company_links():
+                    self._tell_company(is_open=True)
                 case Unlinked(link):
                     self._see_off(link.key)
 
@@ -145,6 +185,7 @@ class LobbyHost:
         try:
             match frame:
                 case Watch() if is_new and link.role == "spectator":
+                    self.lobby.check_release(link.release)
                     self._include(link)
                     link.send(self.lobby.roster())
                 case Join() if is_new and link.role == "player":
@@ -171,6 +212,8 @@ class LobbyHost:
             link, member, check_phrase(self._host_key, link.key, link.salt, member.commitment)
         )
         link.send(Wait(link.salt))
+        if link.key in self.friends:
+            self._welcome(link, member)
 
     def _welcome(self, link: Link, member: Member) -> None:
         self.lobby.vet(member)

@@ -21,6 +21,7 @@ from protocol.exchange.frames import MAX_FRAME_BYTES, Punch
 from protocol.exchange.invite import Invite
 from protocol.history.messages import Chat
 from protocol.peer.chat import first_serial_of
+from protocol.peer.noticeboard import Change
 from protocol.peer.replica import Replica, Update
 from protocol.sync.neighbours import Neighbours, Whereabouts
 from protocol.sync.synchronizer import TICK_SECONDS, Synchronizer
@@ -40,6 +41,8 @@ class Network(Struct, frozen=True):
     run: int = 0
     """How many times this seat has been started before."""
     chat_file: Path | None = None
+    spent_ms: Mapping[int, int] = {}
+    is_adjourned: bool = False
 
 
 def _stored_chat(network: Network) -> bytes:
@@ -53,7 +56,7 @@ class Observer(Protocol):
     def is_done(self) -> bool:
         """Whether the node should return. Until then even a concluded one serves its peers and their chat."""
 
-    def changed(self, updates: Sequence[Update], chats: Sequence[Chat]) -> None:
+    def changed(self, updates: Sequence[Update], chats: Sequence[Chat], placards: Sequence[Change]) -> None:
         """Called on the node's task, once everything that it could show is on disk."""
 
 
@@ -80,6 +83,8 @@ class Node:
                 lambda: network.endpoint.addresses,
                 first_serial_of(network.run),
                 _stored_chat(network),
+                network.spent_ms,
+                network.is_adjourned,
             )
         self.sync = Synchronizer(replica, trio.current_time(), whereabouts, drop_after)
 
@@ -128,12 +133,14 @@ class Node:
             case Linked(link) if neighbours:
                 self._greet(neighbours, link)
             case Unlinked(link) if neighbours and link.key not in self.links:
-                neighbours.remove(link.key, now)
+                neighbours.remove(link.key, now, has_quit=link.heard_goodbye)
+                self.sync.next_tables.discard(link.key)
 
     def _greet(self, neighbours: Neighbours, link: Link) -> None:
-        if not link.was_dialed_here and neighbours.objection(link.key, link.role):
+        is_ours_to_judge = self.replica.seats or not link.was_dialed_here
+        if is_ours_to_judge and neighbours.objection(link.key, link.role):
             neighbours.remove(link.key, trio.current_time())
-            link.part()  # It linked during the lobby, and never took a seat.
+            link.part()  # It linked for the lobby or for an earlier match, and has no seat in this.
         elif link.is_open:
             neighbours.add(link.key, link.role, trio.current_time(), can_repair_chat=link.takes_later_frames)
             if self._puncher:
@@ -150,6 +157,11 @@ class Node:
         self._flush(observer)
 
     def _flush(self, observer: Observer) -> None:
+        self._flush_once(observer)
+        while self.sync.board.changes:  # The observer has written on a placard.
+            self._flush_once(observer)
+
+    def _flush_once(self, observer: Observer) -> None:
         outbox, links = self.sync.flush(trio.current_time()), self.links
         if outbox.chat_file and self.network and self.network.chat_file:
             with suppress(StorageError):  # The peers keep it too.
@@ -163,4 +175,4 @@ class Node:
         if outbox.tidy_file:
             with suppress(StorageError):
                 self.journal.rewrite(outbox.tidy_file)
-        observer.changed(outbox.updates, outbox.chats)
+        observer.changed(outbox.updates, outbox.chats, outbox.placards)

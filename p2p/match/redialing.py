@@ -27,6 +27,7 @@ class Redialer:
         self, endpoint: Endpoint, match: Match, neighbours: Neighbours, invite: Invite | None
     ) -> None:
         self._endpoint = endpoint
+        self._match = match
         self._genesis = match.genesis
         self._tag = match_tag(match.id)
         self._neighbours = neighbours
@@ -49,7 +50,7 @@ class Redialer:
         )
         relays_due = 0.0
         await trio.sleep(delay)
-        while self._neighbours.is_playing(seat):
+        while self._is_needed(seat):
             if link := self._link_to(key):
                 await link.wait_for_end()
                 pauses.reset()
@@ -63,6 +64,11 @@ class Redialer:
                 if asks_relays:
                     relays_due = trio.current_time() + relay_pauses.next()
             await trio.sleep(FIRST_PAUSE_SECONDS + pauses.next())
+
+    def _is_needed(self, seat: int) -> bool:
+        """A spectator who dialed on after the end would come upon the players' next match."""
+        has_seen_all = self._endpoint.role == "spectator" and self._match.is_finished
+        return self._neighbours.is_playing(seat) and not has_seen_all
 
     def _link_to(self, key: bytes) -> Link | None:
         """For a spectator, a link to any player will do."""

@@ -20,6 +20,7 @@ from protocol.history.messages import FINGERPRINT_BYTES, MAX_BODY_BYTES, Seats, 
 from protocol.identity import Key, Signature
 from protocol.peer.catch_up import Item, Progress
 from protocol.peer.chat_log import KEPT_LINES
+from protocol.peer.noticeboard import Serial
 from protocol.text import MAX_CHAT_CHARACTERS, MAX_NAME_CHARACTERS
 
 MAX_FRAME_BYTES = 256 * 1024
@@ -140,6 +141,15 @@ class Contents(_Frame, frozen=True, tag="contents"):
     rules: ShortText
     content: Hash
     release: ShortText
+    to_follow: Natural = 0
+    """How many more matches of a series."""
+
+
+class Rematch(_Frame, frozen=True, tag="rematch"):
+    """The sender has a lobby open for those who played that match, or no longer has."""
+
+    after: Hash
+    is_open: bool
 
 
 class InTouch(_Frame, frozen=True, tag="intouch"):
@@ -149,9 +159,16 @@ class InTouch(_Frame, frozen=True, tag="intouch"):
 
 
 class Heard(_Frame, frozen=True, tag="heard"):
-    """The fingerprints of the lines of chat that the sender holds."""
+    """The fingerprints of the lines of chat that the sender holds, and the serials of its placards."""
 
     held: Annotated[bytes, Meta(max_length=MAX_PLAYERS * KEPT_LINES * FINGERPRINT_BYTES)]
+    placards: Annotated[tuple[Serial, ...], Meta(max_length=MAX_PLAYERS)] = ()
+
+
+class Pinned(_Frame, frozen=True, tag="pinned"):
+    """One seat's placard."""
+
+    placard: Signed
 
 
 class Talk(_Frame, frozen=True, tag="talk"):
@@ -176,7 +193,7 @@ class Punch(_Frame, frozen=True, tag="punch"):
 
 LobbyFrame = Join | Watch | Wait | Admitted | Roster | LobbyChat | Proposal | Endorsement | Begin | Rejection
 FirstFrame = LobbyFrame | Gossip | Progress | Astray | Ping | Goodbye
-Frame = FirstFrame | Contents | InTouch | Heard | Talk | Echo | Punch
+Frame = FirstFrame | Contents | Rematch | InTouch | Heard | Talk | Pinned | Echo | Punch
 _TAGS = frozenset(kind.__struct_config__.tag for kind in get_args(Frame))
 
 

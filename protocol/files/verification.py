@@ -16,6 +16,7 @@ from protocol.history.desync import find_desync
 from protocol.history.genesis import Genesis
 from protocol.history.lockstep import Removal
 from protocol.history.match import Match
+from protocol.history.messages import Move, Vote
 
 Status = Literal["finished", "unfinished", "claimed", "halted", "invalid"]
 
@@ -49,6 +50,8 @@ class Verdict(Struct, frozen=True):
     """The release whose cards and map the match used. None if they are the table's own, or a later one's."""
     played_out: tuple[int, ...] = ()
     """The scores, if the last move was made but not every seat has signed the result."""
+    flagged: tuple[int, ...] = ()
+    """The seats whose own clients said that their time had run out."""
 
 
 def verify(data: bytes) -> Verdict:
@@ -98,6 +101,7 @@ def judge(match: Match, *, is_torn: bool = False, payments: tuple[tuple[int, int
         is_audited=_is_audited(match),
         content_release=release_of(match.genesis.content),
         played_out=tuple(outcome.scores(state)) if _is_played_out(match) else (),
+        flagged=tuple(sorted(match.lockstep.flagged)),
     )
 
 
@@ -146,6 +150,14 @@ def _status(match: Match, is_torn: bool) -> tuple[Status, str]:
     return "unfinished", f"The file is sound, but stops in turn {match.state.turn}, before {awaited}.{note}"
 
 
+def _describe_vote(match: Match, vote: Move | Vote) -> str:
+    name = match.genesis.names[vote.seat]
+    if not (isinstance(vote, Vote) and (grounds := vote.grounds)):
+        return name
+    seen = "online" if grounds.was_online else "offline"
+    return f"{name} (who waited {grounds.waited_ms // 1000} s, and saw them {seen})"
+
+
 def _describe_removal(match: Match, removal: Removal) -> str:
     names = match.genesis.names
     who, where = names[removal.seat], f"at position {removal.position}"
@@ -157,7 +169,9 @@ def _describe_removal(match: Match, removal: Removal) -> str:
                 f"{who} cheated, and forfeited by the signed message {where}: {removal.detail.rstrip('.')}."
             )
         case "dropped":
-            voters = ", ".join(names[vote.body.seat] for vote in match.pages[removal.position].entry)
+            voters = ", ".join(
+                _describe_vote(match, vote.body) for vote in match.pages[removal.position].entry
+            )
             return f"{who} was dropped {where}, by the signed votes of {voters}."
 
 

@@ -33,11 +33,11 @@ def open_pair(genesis: Genesis, match_id: bytes, pair: Pair) -> DoubleSigning:
     if first.seat == second.seat and pair.first.body != pair.second.body:
         if isinstance(first, Move) and isinstance(second, Move) and first.position == second.position:
             return DoubleSigning(first.seat, first.position, "signed two moves", pair)
-        if isinstance(first, Vote) and isinstance(second, Vote) and _same_question(first, second):
+        if isinstance(first, Vote) and isinstance(second, Vote) and _contradict(first, second):
             return DoubleSigning(first.seat, first.position, "gave both answers to a ballot", pair)
     raise Malformed("a pair of messages is offered as evidence, and proves nothing")
 
 
-def _same_question(first: Vote, second: Vote) -> bool:
+def _contradict(first: Vote, second: Vote) -> bool:
     is_same_place = (first.position, first.previous) == (second.position, second.previous)
-    return is_same_place and ballot_of(first) == ballot_of(second)
+    return is_same_place and ballot_of(first) == ballot_of(second) and first.yes != second.yes

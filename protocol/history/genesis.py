@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from engine.content.loading import MAX_PLAYERS, MIN_PLAYERS, ContentFiles, load_content
 from engine.content.schema import ContentError
@@ -13,7 +13,7 @@ from protocol.encoding import Hash, Natural, Record, decode, digest
 from protocol.errors import FormatTooNew, Malformed, RulesTooNew
 from protocol.identity import Key, Signature, check_key, check_signature
 from protocol.text import check_stored_name, stored_name_key
-from protocol.versions import FIRST_FORMAT, MATCH_FORMAT, RELEASE
+from protocol.versions import CLOCK_FORMAT, FIRST_FORMAT, MATCH_FORMAT, RELEASE
 
 Deck = Literal["sealed", "seeded"]
 ShortText = Annotated[str, Meta(pattern=r"^[ -~]{1,40}\Z")]
@@ -29,6 +29,17 @@ class Fixture(Record, frozen=True):
     allows_assistance: bool
 
 
+MOST_CLOCK_MS = 24 * 60 * 60 * 1000
+
+
+class Clock(Record, frozen=True):
+    """Each seat's time for its decisions."""
+
+    base_ms: Annotated[int, Meta(ge=0, le=MOST_CLOCK_MS)]
+    turn_ms: Annotated[int, Meta(ge=0, le=MOST_CLOCK_MS)]
+    """Added as each of its turns begins."""
+
+
 class Terms(Record, frozen=True):
     """The options of a match."""
 
@@ -36,6 +47,15 @@ class Terms(Record, frozen=True):
     deck: Deck
     seed: int | None = None
     fixture: Fixture | None = None
+    clock: Clock | UnsetType = UNSET
+
+    @property
+    def match_format(self) -> int:
+        """The lowest that can hold such a match."""
+        rules = RULE_SETS.get(self.rules)
+        return max(
+            rules.match_format if rules else FIRST_FORMAT, CLOCK_FORMAT if self.clock else FIRST_FORMAT
+        )
 
     @property
     def allows_assistance(self) -> bool:
@@ -95,8 +115,7 @@ def match_id_of(body: bytes) -> bytes:
 
 
 def new_genesis(terms: Terms, seats: tuple[SeatEntry, ...], content: ContentFiles) -> Genesis:
-    rules = RULE_SETS.get(terms.rules)
-    return Genesis(rules.match_format if rules else FIRST_FORMAT, RELEASE, terms, seats, content)
+    return Genesis(terms.match_format, RELEASE, terms, seats, content)
 
 
 def format_of(body: bytes) -> int:
@@ -118,6 +137,8 @@ def read_genesis(body: bytes) -> Genesis:
         if genesis.release != RELEASE:
             raise RulesTooNew(terms.rules, genesis.release)
         raise Malformed(f"there are no rules called {terms.rules!r}")
+    if genesis.format < terms.match_format:
+        raise Malformed(f"format {genesis.format} cannot hold the match's options")
     if terms.deck == "sealed" and terms.seed is not None:
         raise Malformed("a sealed deck cannot have a public seed")
     for seat in seats:

@@ -3,13 +3,14 @@
 This part trusts what it is given. Signatures, hashes and ballots are the `Match`'s business.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any, Literal
 
 from msgspec import Struct, field
 
 from engine.actions import Action
-from engine.events import Log, TurnEnded, Undone
+from engine.events import Log, TurnBegan, TurnEnded, Undone
 from engine.facts import state_hash
 from engine.game import Input, apply, awaited_seat, dealer_request
 from engine.refusals import Reason, Refusal
@@ -43,6 +44,8 @@ class Applied(Struct):
     removals: list[Removal] = field(default_factory=list)
     agreed: tuple[int, bytes] | None = None
     """The turn and the state hash, if the entry was a checkpoint."""
+    flagged: int | None = None
+    """The seat whose time has just run out."""
 
 
 class Lockstep:
@@ -52,7 +55,7 @@ class Lockstep:
     `signers` describe the round that is open.
     """
 
-    def __init__(self, state: State, dealer: Dealer) -> None:
+    def __init__(self, state: State, dealer: Dealer, has_clocks: bool = False) -> None:
         self.state = state
         self.dealer = dealer
         self.present = tuple(range(len(state.players)))
@@ -60,6 +63,10 @@ class Lockstep:
         self.kind: RoundKind = "dealer"
         self.signers: tuple[int, ...] = ()
         self.stage: Stage | None = None
+        self.turns_begun: Counter[int] = Counter()
+        self.flagged: dict[int, bool] = {}
+        """Each seat that has ever been out of time, and whether it was at its last decision."""
+        self._has_clocks = has_clocks
         self._operation: Operation | None = None
         self._turn_to_agree: int | None = None
         self._undoable: list[State] = []
@@ -93,7 +100,9 @@ class Lockstep:
             self._remove(forfeits, "forfeited", applied)
             self._remove({seat: "" for seat in resigning if seat not in forfeits}, "resigned", applied)
         elif self.kind == "decision":
-            self._decide(self.signers[0], readings[self.signers[0]], applied)
+            (seat,) = self.signers
+            self._note_lateness(seat, moves[seat].kind == "late", applied)
+            self._decide(seat, readings[seat], applied)
         elif self.kind == "dealer":
             self._run_dealer(readings, applied)
         else:
@@ -110,7 +119,7 @@ class Lockstep:
     def _read(self, move: Move, context: Context) -> Any:
         """Work out what a move would do, without doing it."""
         match self.kind, move.kind, move.payload:
-            case "decision", "action", payload:
+            case "decision", "action" | "late", payload if move.kind == "action" or self._has_clocks:
                 return apply(self.state, decode(payload, Action))
             case "decision", "undo", b"":
                 if obstacle := self.undo_obstacle():
@@ -122,6 +131,12 @@ class Lockstep:
             case "checkpoint", "checkpoint", b"":
                 return None
         raise Malformed(f"a {self.kind} round takes no such message")
+
+    def _note_lateness(self, seat: int, is_late: bool, applied: Applied) -> None:
+        if is_late and not self.flagged.get(seat):
+            applied.flagged = seat
+        if is_late or seat in self.flagged:
+            self.flagged[seat] = is_late
 
     def _decide(self, seat: int, outcome: tuple[State, Log] | None, applied: Applied) -> None:
         if outcome is None:
@@ -141,6 +156,8 @@ class Lockstep:
         for event in events:
             if isinstance(event, TurnEnded):
                 self._turn_to_agree = event.number
+            elif isinstance(event, TurnBegan):
+                self.turns_begun[event.seat] += 1
         if state.over:
             self._turn_to_agree = state.turn
 

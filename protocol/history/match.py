@@ -64,7 +64,9 @@ class Match:
         self.genesis = genesis = open_genesis(signed_genesis)
         self.id = match_id_of(signed_genesis.body)
         state = genesis.new_game()
-        self.lockstep = Lockstep(state, _dealer_for(genesis, self.id, state.content))
+        self.lockstep = Lockstep(
+            state, _dealer_for(genesis, self.id, state.content), bool(genesis.terms.clock)
+        )
         self.pages: list[Page] = []
         self.last_checkpoint = -1
         """Everyone still playing has applied all that comes before this position."""
@@ -129,6 +131,8 @@ class Match:
         held = self._held_in_place_of(body)
         if held and (held.body == signed.body or not isinstance(body, Move | Vote)):
             return "ignored"
+        if held and isinstance(body, Vote) and cast(Vote, self.peek(held)).yes == body.yes:
+            return "ignored"  # The same answer on other grounds, from a voter who lost its file.
         if held:
             pair = Pair(held, signed)
             return pair if self.admit_pair(pair) else "ignored"

@@ -3,12 +3,12 @@
 from hashlib import sha256
 from typing import Annotated, Generic, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from engine.content.loading import MAX_PLAYERS
 from protocol.address import Addresses
 from protocol.encoding import Hash, Natural, Record, decode, encode
-from protocol.errors import Malformed
+from protocol.errors import Malformed, OtherMatch
 from protocol.history.genesis import Genesis
 from protocol.identity import Identity, Signature, check_signature
 from protocol.text import MAX_CHAT_CHARACTERS
@@ -42,8 +42,19 @@ class Move(_Body, frozen=True, tag="move"):
     previous: Hash
     state_hash: Hash
     kind: Annotated[str, Meta(max_length=16)]
-    """One of "action", "undo", "dealer", "checkpoint" and "resign". Any other forfeits."""
+    """One of "action", "undo", "dealer", "checkpoint" and "resign". Any other forfeits.
+
+    With clocks there is also "late": an action that the seat's client took because its time was up.
+    """
     payload: bytes
+
+
+class Grounds(Record, frozen=True):
+    """What a voter saw. It is the voter's word, and proves nothing."""
+
+    waited_ms: Natural
+    was_online: bool
+    """Whether any of the accused was."""
 
 
 class Vote(_Body, frozen=True, tag="vote"):
@@ -52,6 +63,8 @@ class Vote(_Body, frozen=True, tag="vote"):
     accused: Seats
     attempt: Natural
     yes: bool
+    grounds: Grounds | UnsetType = UNSET
+    """Only in a match with clocks."""
 
 
 class Testimony(_Body, frozen=True, tag="testimony"):
@@ -112,9 +125,11 @@ def peek(genesis: Genesis, match_id: bytes, signed: Signed) -> Body:
     """Decode without the cost of the signature, to see whether the message is wanted at all."""
     body: Body = decode(signed.body, Body)
     if body.match_id != match_id:
-        raise Malformed("a message belongs to another match")
+        raise OtherMatch("a message belongs to another match")
     if body.seat >= len(genesis.seats):
         raise Malformed("a message comes from no seat of this match")
+    if isinstance(body, Vote) and body.grounds and not genesis.terms.clock:
+        raise Malformed("a vote states grounds, in a match without clocks")
     return body
 
 

@@ -7,7 +7,7 @@ or shown survives a crash, and after a restart it finds its own messages and sig
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 from engine.actions import Action
 from engine.game import check
@@ -30,7 +30,7 @@ from protocol.history.desync import find_desync, packed_facts
 from protocol.history.evidence import Pair
 from protocol.history.lockstep import Applied
 from protocol.history.match import Match
-from protocol.history.messages import Body, Claim, Seed, Signed, Testimony, Vote, sign
+from protocol.history.messages import Body, Claim, Grounds, Seed, Signed, Testimony, Vote, sign
 from protocol.history.page import Page
 from protocol.peer.catch_up import Item
 from protocol.peer.recollection import Recollection
@@ -76,6 +76,8 @@ class Replica:
         self.voter = next((match.genesis.seats[index].runner for index in self.seats), None)
         """The seat that votes for all of these: a person's own, which also answers for their bots."""
         self.is_listening_first = listens_first
+        self.grounds_against: Callable[[tuple[int, ...]], Grounds | UnsetType] = lambda accused: UNSET
+        """For whoever keeps the time to set."""
         self._write = write
         self._unwritten: list[Written] = []
         self._output = Output()
@@ -174,10 +176,10 @@ class Replica:
         output, self._output = self._output, Output()
         return output
 
-    def act(self, seat: int, action: Action) -> None:
+    def act(self, seat: int, action: Action, *, is_late: bool = False) -> None:
         self._require_decision(seat)
         check(self.view(seat), action)
-        self._sign(self.seats[seat].move("action", encode(action)))
+        self._sign(self.seats[seat].move("late" if is_late else "action", encode(action)))
 
     def undo(self, seat: int) -> None:
         self._require_decision(seat)
@@ -296,9 +298,8 @@ class Replica:
 
     def _answer(self, page: Page, ballot: Ballot, *, yes: bool) -> None:
         assert self.voter is not None
-        self._sign(
-            Vote(self.match.id, self.voter, page.position, page.previous, ballot.accused, ballot.attempt, yes)
-        )
+        place, grounds = (page.position, page.previous), self.grounds_against(ballot.accused)
+        self._sign(Vote(self.match.id, self.voter, *place, ballot.accused, ballot.attempt, yes, grounds))
 
     def _keep_evidence(self, pair: Pair) -> None:
         self._unwritten.append(pair)

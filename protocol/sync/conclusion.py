@@ -6,7 +6,7 @@ from protocol.peer.replica import Replica
 from protocol.sync.neighbours import Neighbours
 from protocol.sync.presence import DIAL_IN_SECONDS
 
-Conclusion = Literal["finished", "dropped", "left", "halted"]
+Conclusion = Literal["finished", "dropped", "left", "halted", "adjourned"]
 
 LONGEST_WAIT_SECONDS = 10.0
 HALT_WAIT_SECONDS = 3.0
@@ -32,7 +32,7 @@ def may_conclude(
     match, waited = replica.match, now - since
     if conclusion == "halted":
         return waited >= (DIAL_IN_SECONDS if neighbours.untold() else HALT_WAIT_SECONDS)
-    if conclusion == "dropped" or waited >= LONGEST_WAIT_SECONDS:
+    if conclusion in ("dropped", "adjourned") or waited >= LONGEST_WAIT_SECONDS:
         return True
     positions = [neighbours.presence.peers[seat].position for seat in neighbours.playing_peers()]
     if conclusion == "left":

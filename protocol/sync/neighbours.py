@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from msgspec import Struct, field
 
 from protocol.address import Address
-from protocol.exchange.frames import Astray, Begin, Frame, Heard, InTouch, LinkRole, as_gossip
+from protocol.exchange.frames import Astray, Begin, Frame, Heard, InTouch, LinkRole, Pinned, as_gossip
 from protocol.history.messages import Chat, Presence, Signed, authenticate
 from protocol.peer.catch_up import Item, Progress, difference, has_caught_up, holds_evidence, progress_of
 from protocol.peer.chat import ChatLimiter
+from protocol.peer.noticeboard import Noticeboard
 from protocol.peer.replica import Replica
 from protocol.rate_limit import TokenBucket
 from protocol.sync.presence import HEARTBEAT_SECONDS, PresenceTable
@@ -42,6 +43,9 @@ class Whereabouts(Struct, frozen=True):
     first_serial: int
     """For this run's presence: more than any that an earlier run signed."""
     stored_chat: bytes = b""
+    spent_ms: Mapping[int, int] = {}
+    """What each of our own seats has used of its clock."""
+    is_adjourned: bool = False
 
 
 class _Neighbour(Struct):
@@ -63,8 +67,9 @@ class _Neighbour(Struct):
 class Neighbours:
     """The peers that are linked to this one, by key. What to send them gathers until `take_letters`."""
 
-    def __init__(self, replica: Replica, whereabouts: Whereabouts, now: float) -> None:
+    def __init__(self, replica: Replica, board: Noticeboard, whereabouts: Whereabouts, now: float) -> None:
         self._replica = replica
+        self._board = board
         self._genesis = replica.match.genesis
         others = sorted({entry.runner for entry in self._genesis.seats} - {replica.voter})
         self.presence = PresenceTable({seat: whereabouts.addresses.get(seat, ()) for seat in others}, now)
@@ -75,7 +80,11 @@ class Neighbours:
         self._next_heartbeat = now
         self._letters: list[Letter] = []
 
-    def take_letters(self) -> list[Letter]:
+    def take_letters(self, now: float) -> list[Letter]:
+        self._board.sign(now)
+        for placard, source in self._board.to_pass_on:
+            self._send([Pinned(placard)], [key for key in self._fed() if key != source])
+        self._board.to_pass_on = []
         self.talk.speak()
         if self.talk.to_pass_on:
             self.pass_on(self.talk.to_pass_on)
@@ -103,9 +112,9 @@ class Neighbours:
         self._tell_progress(key)
         self._next_heartbeat = min(self._next_heartbeat, now + GREETING_SECONDS)
 
-    def remove(self, key: bytes, now: float) -> None:
+    def remove(self, key: bytes, now: float, *, has_quit: bool = False) -> None:
         if self._linked.pop(key, None):
-            self._mark(key, now, is_linked=False)
+            self._mark(key, now, is_linked=False, has_quit=has_quit)
             self.talk.forget(key)
 
     def role_of(self, key: bytes) -> LinkRole | None:
@@ -188,13 +197,11 @@ class Neighbours:
             if key in sources:
                 self._send(as_gossip(item for item, source in items if source != key), [key])
 
-    def compare_chat(self, key: bytes, theirs: Heard, now: float) -> None:
-        if (
-            key in self._fed()
-            and self._linked[key].allowance.allows(now)
-            and (talk := self.talk.compare(theirs))
-        ):
-            self._send([talk], [key])
+    def compare_asides(self, key: bytes, theirs: Heard, now: float) -> None:
+        """Send a neighbour the chat and the placards that it lacks."""
+        if key in self._fed() and self._linked[key].allowance.allows(now):
+            self._send(filter(None, [self.talk.compare(theirs)]), [key])
+            self._send(map(Pinned, self._board.newer_than(theirs.placards)), [key])
 
     def hear_aside(self, key: bytes, body: Chat | Presence, signed: Signed, now: float) -> None:
         """Take in a message that is no part of the ledger, unless it is old or over its limit."""
@@ -233,8 +240,8 @@ class Neighbours:
             self._tell_progress(key)
 
     def _remind(self, key: bytes, now: float) -> None:
-        if heard := self.talk.reminder_for(key, now):
-            self._send([heard], [key])
+        if self.talk.is_reminder_due(key, now):
+            self._send([Heard(self.talk.log.held, self._board.serials)], [key])
 
     def _own_presence(self, now: float) -> dict[int, Signed]:
         seat, match = self._replica.voter, self._replica.match
@@ -250,10 +257,11 @@ class Neighbours:
             key for key, other in self._linked.items() if self._replica.seats or other.role == "spectator"
         ]
 
-    def _mark(self, key: bytes, now: float, *, is_linked: bool) -> None:
+    def _mark(self, key: bytes, now: float, *, is_linked: bool, has_quit: bool = False) -> None:
         seat = self._genesis.seat_of(key)
         if seat is not None and seat in self.presence.peers:
             self.presence.set_linked(seat, now, is_linked=is_linked)
+            self.presence.peers[seat].has_quit = has_quit
 
     def _tell_progress(self, key: bytes) -> None:
         progress = progress_of(self._replica.match)

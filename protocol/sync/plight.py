@@ -18,9 +18,10 @@ class Plight(Struct, frozen=True):
     cut off     Too few are in reach to go on. If `seats` went on without us, their file says so.
     passed      `seats` have agreed on a turn that we cannot reach, so it went on without us. Get their file.
     miscounted  `seats` signed from a wrong state, and can never make the move that is due. Drop them.
+    adjourned   Wait for `seats` to return. No clock runs meanwhile.
     """
 
-    kind: Literal["listening", "behind", "cut off", "passed", "miscounted"]
+    kind: Literal["listening", "behind", "cut off", "passed", "miscounted", "adjourned"]
     seats: tuple[int, ...]
 
 

@@ -20,6 +20,8 @@ class Peer(Struct):
     """When `is_online` last changed."""
     is_online: bool = False
     is_linked: bool = False
+    has_quit: bool = False
+    """Its last link ended with a goodbye, and so not by a crash or an outage."""
     heard_at: float | None = None
     position: int = 0
     presence: Signed | None = None

@@ -50,11 +50,10 @@ class TableTalk:
     def forget(self, key: bytes) -> None:
         self._reminders.pop(key, None)
 
-    def reminder_for(self, key: bytes, now: float) -> Heard | None:
-        if now < self._reminders.get(key, now):
-            return None
-        self._reminders[key] = now + REMINDER_SECONDS
-        return Heard(self.log.held)
+    def is_reminder_due(self, key: bytes, now: float) -> bool:
+        if is_due := now >= self._reminders.get(key, now):
+            self._reminders[key] = now + REMINDER_SECONDS
+        return is_due
 
     def compare(self, theirs: Heard) -> Talk | None:
         lacking = self.log.lacking_from(theirs.held)

@@ -65,7 +65,7 @@ class Observer:
     def __init__(self, arrivals):
         self._arrivals = arrivals
 
-    def changed(self, updates, chats):
+    def changed(self, updates, chats, placards):
         if any(update.applied.position == self._arrivals.position for update in updates):
             self._arrivals.note(self)
 

@@ -106,9 +106,11 @@ class Arrows(Player):
             self.terminal.press(RIGHT)
         self.terminal.press(self._way_to(thing))
         # Resting on a thing may change the rows above the buttons. Then the player looks after each key.
-        for _ in range(MOST_STEPS):
-            if self.pointer.thing != thing:
-                self.terminal.press(self._way_to(thing)[: len(RIGHT)])
+        passed = []
+        while self.pointer.thing != thing and len(passed) < MOST_STEPS:
+            passed.append(self.pointer.thing)
+            is_circling = passed.count(passed[-1]) > 1
+            self.terminal.press(DOWN if is_circling else self._way_to(thing)[: len(DOWN)])
         assert self.pointer.thing == thing, f"the arrows circle round {thing} in\n{self.terminal.text}"
         self.terminal.press(" ")
 

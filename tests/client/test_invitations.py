@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from client.tables.invitations import Invitations
+from client.tables.lobbies.invitations import Invitations
 from protocol.exchange.invite import read_invite
 from tests.p2p.endpoints import endpoint
 
@@ -23,7 +23,7 @@ async def test_the_line_to_send_says_where_to_get_the_game_and_can_be_pasted_who
     origin, advice, nursery, monkeypatch
 ):
     installed = SimpleNamespace(read_text=lambda name: json.dumps(origin))
-    monkeypatch.setattr("client.tables.invitations.metadata.distribution", lambda name: installed)
+    monkeypatch.setattr("client.tables.lobbies.invitations.metadata.distribution", lambda name: installed)
     async with endpoint("Ada") as ada:
         line = Invitations(ada, nursery, tell=None).line_to_send()
         assert advice in line and read_invite(line) == ada.invite()

@@ -36,7 +36,7 @@ class Player:
     def is_done(self):
         return self.node.sync.conclusion is not None
 
-    def changed(self, updates, chats):
+    def changed(self, updates, chats, placards):
         if self.node.replica.deciding_seat() is not None:
             self.nursery.start_soon(self.inbox.post, QueuedCall(self.move))
 

@@ -7,7 +7,7 @@ from click.core import ParameterSource
 from client.commands.shared import options
 from client.errors import BadInput
 
-_FIXED_BY_A_SEATING = ("players", "fill", "deck", "rules", "bots", "seed")
+_FIXED_BY_A_SEATING = ("players", "fill", "deck", "rules", "bots", "seed", "series", "clock")
 
 
 @click.command("host")
@@ -24,7 +24,11 @@ _FIXED_BY_A_SEATING = ("players", "fill", "deck", "rules", "bots", "seed")
     metavar="FILE",
     help="Host your table of a tournament.",
 )
-@options.together(options.rules, options.bots, options.seed, options.name, options.save, options.addresses)
+@click.option(
+    "--series", type=click.IntRange(1, 1000), default=1, metavar="N", help="Play N matches in a row."
+)
+@options.together(options.clock, options.rules, options.bots, options.seed)
+@options.together(options.name, options.save, options.addresses)
 @options.together(options.autoplay, options.pace, options.drop_after, options.display)
 def command(
     players: int,
@@ -34,12 +38,17 @@ def command(
     bots: str,
     seed: int | None,
     seating: Path | None,
+    series: int,
+    clock: tuple[int, int] | None,
     **shared: Any,
 ) -> None:
     """Open a table. With --internet, friends anywhere join it by a short code."""
+    from msgspec import UNSET
+
     from client.commands.shared.table_options import TableOptions
-    from client.tables.host import TablePlan, host_match
-    from protocol.history.genesis import Terms
+    from client.tables.host import host_match
+    from client.tables.lobbies.host import TablePlan
+    from protocol.history.genesis import Clock, Terms
 
     reservation = None
     if seating:
@@ -57,9 +66,13 @@ def command(
     given = TableOptions(**shared)
     given.ask_for_a_name()
     deck = deck or ("sealed" if seed is None else "seeded")
-    terms = reservation.terms if reservation else Terms(rules, deck, seed)
+    terms = (
+        reservation.terms
+        if reservation
+        else Terms(rules, deck, seed, clock=Clock(*clock) if clock else UNSET)
+    )
     starts_when_full = given.as_json or given.autoplay is not None
-    plan = TablePlan(terms, players, fill, bots, starts_when_full, reservation)
+    plan = TablePlan(terms, players, fill, bots, starts_when_full, reservation, series)
     host_match(
         given.front_end(),
         plan,

@@ -28,8 +28,9 @@ def command(
     from msgspec.structs import replace
 
     from client.commands.shared.table_options import TableOptions
-    from client.tables.guest import Destination, join_match
+    from client.tables.guest import join_match
     from client.tables.lan_tables import choose_lan_table
+    from client.tables.lobbies.guest import Destination
     from client.tables.tickets import UNATTENDED_SECONDS, find_invite
 
     given = TableOptions(**shared)

@@ -13,7 +13,7 @@ from client.commands.shared import options
 @click.option("--lost-file", is_flag=True, help="If no copy of the match is left, trust the others for it.")
 @options.together(options.addresses, options.autoplay, options.pace, options.drop_after, options.display)
 def command(file: Path | None, invite: str | None, bots: str | None, lost_file: bool, **shared: Any) -> None:
-    """Return to an unfinished match, by default the latest.
+    """Return to an unfinished match, by default the latest. At a terminal, you choose among several.
 
     FILE is your own file of it, or a copy that another player has sent.
     """
@@ -29,5 +29,6 @@ def command(file: Path | None, invite: str | None, bots: str | None, lost_file: 
         invite=code,
         bot_level=bots,
         lost_file=lost_file,
+        may_ask=given.is_attended and given.autoplay is None,
         adjust_network=lambda before: given.addresses.for_return(before, code.addresses if code else ()),
     )

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 DEFAULT_RULES = "voyage"
 TABLE_SIZE = click.IntRange(2, 5)
+_A_DAY_MS = 24 * 60 * 60 * 1000
 SEED = click.IntRange(-(2**63), 2**63 - 1)
 
 
@@ -38,6 +40,22 @@ class _Seconds(click.ParamType[float]):
         if not math.isfinite(seconds):
             self.fail(f"{value!r} is not a number of seconds.", param, ctx)
         return seconds
+
+
+class _Clock(click.ParamType[tuple[int, int]]):
+    """Gives the milliseconds to begin with, and those for each turn."""
+
+    name = "minutes+seconds"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> tuple[int, int]:
+        minutes, _, seconds = str(value).partition("+")
+        with suppress(ValueError, OverflowError):
+            times = round(60_000 * float(minutes)), round(1000 * float(seconds.strip() or 0))
+            if min(times) >= 0 and 0 < max(times) <= _A_DAY_MS:
+                return times
+        self.fail(f"{value!r} is no clock. 10+5 is 10 minutes each, and 5 seconds more a turn.", param, ctx)
 
 
 class PathType(click.Path):
@@ -122,6 +140,9 @@ bots = click.option(
     default="steady",
     show_default=True,
     help="random, steady, expert or exec:COMMAND.",
+)
+clock = click.option(
+    "--clock", type=_Clock(), help="Time for each player, and what each of their turns adds."
 )
 autoplay = click.option("--autoplay", type=BOT_LEVEL, help="Let a bot of this level play your seat.")
 pace = click.option("--pace", type=SECONDS, help="A bot's wait before each decision.")

@@ -66,7 +66,13 @@ class TableOptions(Struct, frozen=True):
     def play_options(self) -> PlayOptions:
         usual_pace = WATCHABLE_PACE_SECONDS if self.is_attended else 0.0
         pace = usual_pace if self.pace is None else self.pace
-        return PlayOptions(self.autoplay, pace, self.drop_after, stays_after_end=not self.as_json)
+        return PlayOptions(
+            self.autoplay,
+            pace,
+            self.drop_after,
+            stays_after_end=not self.as_json,
+            has_curtain=self.is_attended,
+        )
 
     @property
     def addresses(self) -> AddressOptions:

@@ -30,6 +30,7 @@ def verdict_json(file: str, verdict: Verdict) -> str:
             "places": verdict.places,
             "audited": verdict.is_audited,
             "played_out": verdict.played_out,
+            "flagged": verdict.flagged,
             "content_release": verdict.content_release,
             "false_goods": [
                 {"seat": lie.seat, "position": lie.position, "named": lie.named, "shown": lie.shown}
@@ -51,6 +52,8 @@ def verdict_text(file: str, verdict: Verdict) -> str:
             if verdict.content_release
             else f"  Its cards and map are modified: no release up to {RELEASE} shipped them."
         )
+        if verdict.flagged:
+            lines.append(f"  Out of time: {', '.join(genesis.names[seat] for seat in verdict.flagged)}.")
         width = max(map(wcswidth, genesis.names))
         seats = range(len(genesis.seats))
         for seat in sorted(seats, key=verdict.places.__getitem__) if verdict.places else seats:

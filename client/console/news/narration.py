@@ -148,8 +148,10 @@ def narrate(event: e.Event, situation: Situation, answered: e.Offered | None = N
     mine = situation.scene.seat
     is_mine = mine is not None and mine in _parties(event, answered)
     is_to_all = isinstance(event, e.Offered) and event.to is None
-    is_haggling = isinstance(event, e.Offered | e.Declined) and not is_to_all
-    is_routine = mine is not None and not is_mine and (is_haggling or isinstance(event, _ROUTINE))
+    people, parties = situation.scene.people, _parties(event, answered)
+    is_among_bots = all(people[party].is_bot for party in parties if isinstance(party, int))
+    is_small_talk = isinstance(event, e.Offered | e.Declined) and is_among_bots and not is_to_all
+    is_routine = mine is not None and not is_mine and (is_small_talk or isinstance(event, _ROUTINE))
     weight = Weight.HEADLINE if isinstance(event, e.Sank) else Weight.PERSONAL if is_mine else Weight.USUAL
     return LogEntry("event", parts, situation.who(seat, "You"), parts if is_routine else (), draw, weight)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter as Tally
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from client.console.verbs.cards import (
     check_label,
@@ -19,22 +19,17 @@ from client.text import nouns
 from client.text.markup import typed
 from client.text.words import Misread, Unfinished, Words, matches
 from engine.actions import Accept, Counter, Decline, NamedCard, Offer
-from engine.content.schema import Card
 from engine.refusals import Reason, Refusal
 from engine.state import OpenOffer
 from engine.trading.offers import may_offer, ways_to_supply
+from engine.trading.postings import keepsake, least_missed
 
 _PAYMENT = re.compile("([0-9]{1,4})(d|ducats?|ducati)")
 _MONEY = ("d", "ducat", "ducats", "ducati")
 
 
-def _keepsake(card: Card) -> int:
-    """Of two cards of one good, the lower is given away."""
-    return ("ducati" in card.icons) + ("market" in card.icons) - ("pirate" in card.icons)
-
-
-def _read_side(situation: Situation, words: Words) -> tuple[list[int], list[str], int]:
-    """The card labels, goods and Ducati named before `for` or the end of the line."""
+def read_side(words: Words, known: Mapping[str, str]) -> tuple[list[int], list[str], int]:
+    """The card labels, `known` goods and Ducati named before `for` or the end of the line."""
     labels: list[int] = []
     goods: list[str] = []
     payment = 0
@@ -48,17 +43,17 @@ def _read_side(situation: Situation, words: Words) -> tuple[list[int], list[str]
         is_label = words.skip("card", "cards")
         number = words.number()
         if number is None:
-            goods.append(words.take(goods_by_name(situation), "good"))
+            goods.append(words.take(known, "good"))
         elif not is_label and words.skip(*_MONEY):
             payment += number
-        elif not is_label and (good := words.maybe(goods_by_name(situation))):
+        elif not is_label and (good := words.maybe(known)):
             goods += [good] * number
         else:
             labels.append(number)
     return labels, goods, payment
 
 
-def _cards_given(situation: Situation, labels: list[int], goods: list[str]) -> tuple[NamedCard, ...]:
+def cards_given(situation: Situation, labels: list[int], goods: list[str]) -> tuple[NamedCard, ...]:
     held, cards = held_cards(situation), situation.content.cards
     chosen: list[int] = []
     for label in labels:
@@ -67,20 +62,32 @@ def _cards_given(situation: Situation, labels: list[int], goods: list[str]) -> t
         spare = [label for label in labels_showing(situation, held, good) if label not in chosen]
         if len(spare) < number:
             raise Misread(f"You hold {f'only {len(spare)}' if spare else 'no'} {good} to give.")
-        chosen += sorted(spare, key=lambda label: _keepsake(cards[held[label]]))[:number]
+        chosen += sorted(spare, key=lambda label: keepsake(cards[held[label]]))[:number]
     return tuple((situation.hand[label], cards[held[label]].good) for label in chosen)
 
 
 def _read_terms(situation: Situation, words: Words) -> tuple[tuple[NamedCard, ...], tuple[str, ...], int]:
-    labels, goods, paid = _read_side(situation, words)
-    gives = _cards_given(situation, labels, goods)
+    labels, goods, paid = read_side(words, goods_by_name(situation))
+    gives = cards_given(situation, labels, goods)
+    wants, asked = read_wanted(words, goods_by_name(situation), "silk for salt 2d")
+    return gives, wants, paid - asked
+
+
+def read_wanted(words: Words, known: Mapping[str, str], example: str) -> tuple[tuple[str, ...], int]:
+    """The goods and Ducati from `for` on."""
     if not words.skip("for") or not words:
-        example = typed("silk for salt 2d")
-        raise Unfinished(f"Say what you give and what you want, as in {example}. A gift is for nothing.")
-    labels, wants, asked = _read_side(situation, words)
+        raise Unfinished(
+            f"Say what you give and what you want, as in {typed(example)}. A gift is for nothing."
+        )
+    labels, wants, asked = read_side(words, known)
     if labels:
         raise Unfinished(f"{labels[0]} of what? Name a good, or write {typed(f'{labels[0]}d')} for Ducati.")
-    return gives, tuple(wants), paid - asked
+    return tuple(wants), asked
+
+
+def spell_side(goods: Iterable[str], payment: int) -> str:
+    parts = [good if number == 1 else f"{number} {good}" for good, number in Tally(goods).items()]
+    return " ".join(parts + ([f"{payment}d"] if payment > 0 else [])) or "nothing"
 
 
 def _read_offer(situation: Situation, words: Words) -> Moves:
@@ -95,20 +102,14 @@ def _read_offer(situation: Situation, words: Words) -> Moves:
 
 
 def _say_terms(situation: Situation, terms: Offer | Counter) -> Iterator[str]:
-    def side(parts: list[str], payment: int) -> str:
-        return " ".join(parts + ([f"{payment}d"] if payment > 0 else [])) or "nothing"
-
-    def counted(goods: list[str]) -> list[str]:
-        return [good if number == 1 else f"{number} {good}" for good, number in Tally(goods).items()]
-
-    wanted = side(counted(list(terms.wants)), -terms.ducati)
+    wanted = spell_side(terms.wants, -terms.ducati)
     to = f"{situation.seat_words[terms.to]} " if isinstance(terms, Offer) and terms.to is not None else ""
-    yield f"{to}{side(counted([good for _, good in terms.gives]), terms.ducati)} for {wanted}"
+    yield f"{to}{spell_side([good for _, good in terms.gives], terms.ducati)} for {wanted}"
     by_label = [f"card {situation.label(handle)}" for handle, _ in terms.gives]
-    yield f"{to}{side(by_label, terms.ducati)} for {wanted}"
+    yield f"{to}{spell_side(by_label, terms.ducati)} for {wanted}"
 
 
-def _term_options(situation: Situation, said: list[str]) -> Options:
+def term_options(situation: Situation, said: list[str]) -> Options:
     if "for" in said:
         in_game = {situation.content.cards[number].good for number in situation.state.cards_in_game()}
         wanted = {good: "a good that you want" for good in situation.content.goods if good in in_game}
@@ -122,7 +123,7 @@ def _term_options(situation: Situation, said: list[str]) -> Options:
 
 def _offer_options(situation: Situation, said: list[str]) -> Options:
     partners = {} if said else dict.fromkeys(situation.others(), "ask this player alone")
-    return partners | _term_options(situation, said)
+    return partners | term_options(situation, said)
 
 
 def sample_offer(situation: Situation) -> str:
@@ -151,7 +152,7 @@ def _read_accept(situation: Situation, words: Words) -> Moves:
         raise Misread(
             f"The offer asks for {nouns.bundle(wants, 0)}. {typed('accept')} alone picks the cards."
         )
-    return move(Accept(min(ways, key=lambda way: sum(_keepsake(view.card(handle)) for handle in way))))
+    return move(Accept(least_missed(view, ways) or ()))
 
 
 def _accept_options(situation: Situation, said: list[str]) -> Options:
@@ -256,7 +257,7 @@ OFFER_VERBS = (
         kind=Counter,
         say=_say_terms,
         is_open=lambda situation: may_offer(situation.state),
-        options=_term_options,
+        options=term_options,
         invitation=_invite_counter,
         panel="cards",
     ),

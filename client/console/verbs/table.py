@@ -14,7 +14,7 @@ _Test = Callable[[Situation], object]
 _ASKING_WORDS = ("is", "are", "does", "do", "i", "a", "an", "mean", "me", "with", "about")
 
 
-def _word(word: Word | Literal["quit"], summary: str, is_open: _Test | None, *aliases: str) -> Verb:
+def word_verb(word: Word | Literal["quit"], summary: str, is_open: _Test | None, *aliases: str) -> Verb:
     name, _, rest = word.partition(" ")
 
     def read(situation: Situation, words: Words) -> Meaning:
@@ -31,7 +31,7 @@ def _word(word: Word | Literal["quit"], summary: str, is_open: _Test | None, *al
         aliases,
         is_open=is_open,
         options=lambda _, said: {} if said else options,
-        is_harmless=word in ("hint", "add bot", "back"),
+        is_harmless=word in ("hint", "add bot", "back", "ready"),
     )
 
 
@@ -122,7 +122,11 @@ def _is_playing(situation: Situation) -> bool:
     return situation.is_playing
 
 
-def _is_seated_online(situation: Situation) -> bool:
+def _is_playing_alone(situation: Situation) -> bool:
+    return situation.is_playing and situation.match is not None and not situation.match.is_shared
+
+
+def is_seated_online(situation: Situation) -> bool:
     match = situation.match
     return match is not None and match.is_networked and match.seat is not None and not match.ending
 
@@ -135,7 +139,7 @@ HELP = Verb(
     ("?", "rules", "what", "whats", "how"),
     is_harmless=True,
 )
-QUIT = _word(
+QUIT = word_verb(
     "quit", "Leave the table. The match is saved, and if it is unfinished can be resumed.", None, "exit"
 )
 LOOKING_VERBS = (
@@ -159,8 +163,8 @@ LOOKING_VERBS = (
     ),
 )
 TABLE_VERBS = (
-    _word("hint", "Ask what a bot would do, and why.", lambda situation: situation.question),
-    _word(
+    word_verb("hint", "Ask what a bot would do, and why.", lambda situation: situation.question),
+    word_verb(
         "undo",
         "Take back your last move, if it showed no card, die or offer.",
         lambda s: s.match and s.match.can_undo,
@@ -180,14 +184,14 @@ TABLE_VERBS = (
         lambda situation, words: _chat(words, is_suggestion=True),
         is_open=_is_playing,
     ),
-    _word("away", "Let a bot play your seat until you type again.", _is_playing),
-    _word("back", "Take your seat back from the bot.", lambda s: s.match and s.match.away),
+    word_verb("away", "Let a bot play your seat until you type again.", _is_playing_alone),
+    word_verb("back", "Take your seat back from the bot.", lambda s: s.match and s.match.away),
     Verb(
         "drop",
         "PLAYER...",
         "Vote to go on without a player who has fallen silent.",
         lambda situation, words: _vote(situation, words, drop=True),
-        is_open=_is_seated_online,
+        is_open=is_seated_online,
         options=lambda s, said: {word: "" for word in s.others() if word not in said},
     ),
     Verb(
@@ -198,12 +202,12 @@ TABLE_VERBS = (
         is_open=lambda situation: situation.match and situation.match.ballots,
         options=lambda s, said: {word: "" for word in s.others() if word not in said},
     ),
-    _word("claim", "Record that the others left, when too few remain to drop them.", _is_seated_online),
-    _word("resign", "Leave the game for good, ranking below all who stay.", _is_playing),
+    word_verb("claim", "Record that the others left, when too few remain to drop them.", is_seated_online),
+    word_verb("resign", "Leave the game for good, ranking below all who stay.", _is_playing),
 )
 LOBBY_VERBS = (
-    _word("start", "Begin the match with those who are seated.", _is_host),
-    _word("add bot", "Seat a bot.", _has_free_seat),
+    word_verb("start", "Begin the match with those who are seated.", _is_host),
+    word_verb("add bot", "Seat a bot.", _has_free_seat),
     Verb(
         "admit",
         "NAME",
@@ -220,17 +224,17 @@ LOBBY_VERBS = (
         is_open=lambda situation: _is_host(situation) and _guests(situation),
         options=_first(_guests),
     ),
-    _word(
+    word_verb(
         "open port",
         "Ask your router to let in friends from outside.",
         lambda s: s.lobby and s.lobby.can_open_port,
     ),
-    _word(
+    word_verb(
         "internet",
         "Get a short code for far friends, by way of public servers.",
         lambda s: _is_host(s) and s.lobby and not s.lobby.is_on_internet,
     ),
-    _word(
+    word_verb(
         "new code", "Replace the short code with a fresh one.", lambda s: s.lobby and s.lobby.is_on_internet
     ),
     Verb("copy", "", "Copy a line to send to your friends.", _read_copy, is_open=_is_host, is_harmless=True),

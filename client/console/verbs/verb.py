@@ -79,7 +79,7 @@ class Verb(Struct, frozen=True, eq=False):
     """What a small screen should show while it is typed."""
     needs_ship: bool = False
     is_harmless: bool = False
-    """Whether one click may enter it, with no second step."""
+    """Whether one click may enter it, since it costs nothing or its terms are what was clicked."""
 
     @property
     def form(self) -> str:

@@ -40,7 +40,7 @@ def _wanted_panel(console: Console, focus: Focus, marks: Marks) -> Panel:
         return focus.chosen.panel
     if focus.picked and focus.held:
         return focus.held
-    is_asked = verb is not None and situation.question in verb.questions
+    is_asked = verb is not None and (situation.question in verb.questions or verb.name == "post")
     if focus.moment.underway or (marks.path and not (verb and verb.panel == "port")):
         return "map"
     if verb and verb.panel and is_asked:

@@ -1,5 +1,6 @@
 """The rows above the line: the question, what Enter would do, and the buttons."""
 
+from client.console.company import clocks, market, warnings
 from client.console.console import Console
 from client.console.previews import Preview
 from client.frontends.screen.focus import Focus
@@ -12,6 +13,7 @@ from client.situation import Situation
 from client.text.markup import bold, clip, dim, even, flow, mark, pad, width, wrap, wrap_all
 from client.text.things import Kind, spot
 from client.text.words import plain_line
+from engine.trading.postings import ANY
 
 MOST_DETAIL_ROWS = 3
 
@@ -23,7 +25,7 @@ def prompt_rows(
 
     A lesson may also take the `spare_above`, which the table does not need.
     """
-    head = _headline(console, cells)
+    head = _notices(console.situation, cells) + _headline(console, cells)
     buttons = _buttons(console, focus, cells)
     told = wrap(styled(focus.reply), cells, 2) if focus.reply else []
     spare = most - len(head) - len(buttons) - len(told)
@@ -53,6 +55,11 @@ def line_buttons(console: Console, focus: Focus, preview: Preview) -> str:
         if preview.is_complaint
         else f"{button('action', 'confirm', 'Confirm (Enter)', 'confirm')} {cancel}"
     )
+
+
+def _notices(situation: Situation, cells: int) -> list[str]:
+    rows = [row for parts in (clocks(situation), market(situation)) if parts for row in flow(parts, cells)]
+    return rows + wrap_all(warnings(situation), cells, 2)
 
 
 def _headline(console: Console, cells: int) -> list[str]:
@@ -128,7 +135,7 @@ def _piece_label(verb: str, word: str) -> str:
 
 def _trade_pieces(situation: Situation, draft: TradeDraft, cells: int) -> list[str]:
     def chips(title: str, kind: Kind, counts: dict[str, int]) -> list[str]:
-        labels = {name: "Ducati" if name == MONEY else name for name in counts}
+        labels = {name: {MONEY: "Ducati", ANY: "any card"}.get(name, name) for name in counts}
         drawn = [
             spot(kind, name, mark("pressed" if count else "chip", f"{count or '+'} {labels[name]}"))
             + (spot("less", f"{kind} {name}", mark("chip", " -")) if count else "")
@@ -137,7 +144,7 @@ def _trade_pieces(situation: Situation, draft: TradeDraft, cells: int) -> list[s
         return flow([dim(title), *drawn], cells, " ")
 
     in_game = {situation.content.cards[number].good for number in situation.state.cards_in_game()}
-    goods = [good for good in situation.content.goods if good in in_game]
+    goods = [good for good in situation.content.goods if good in in_game] + [ANY] * (draft.verb == "post")
     rows = chips("Give", "give", {name: draft.gives[name] for name in draft.spare(situation)})
     rows += chips("Want", "want", {name: draft.wants[name] for name in (*goods, MONEY)})
     rivals = situation.others()

@@ -174,8 +174,8 @@ async def test_each_address_fails_with_its_own_reason_and_one_good_one_is_enough
             reasons = {
                 Address(*unused.getsockname()): "nobody is listening",
                 Address(*listener.socket.getsockname()): "what answers is not Saltledger",
-                Address(*listener.socket.getsockname(), is_relay=True): "what answers is not a relay",
                 bo.addresses[0]: "someone else's table is there",
+                Address(*listener.socket.getsockname(), is_relay=True): "what answers is not a relay",
             }
             with pytest.raises(Unreachable) as failure:
                 await dial(list(reasons), ann.invite().pin, b"")

@@ -71,7 +71,7 @@ def gather(world, terms, machines):
         near, far = Wire(desk.key, desk), Wire(own.key, own)
         near.far_end, far.far_end, wires[own] = far, near, (guest, far)
         joining = LobbyGuest(own, guest.credentials[0], own)
-        joining._link = near
+        joining.follow(near)
         tasks[own] = joining.run(guest.pledge)
         tasks[own].send(None)
 

@@ -1,12 +1,13 @@
 """What the host's and the guest's lobbies have in common, as a front end sees them."""
 
-from client.frontend import Invited, LobbyScene, News, Notice, Person, Said
+from client.frontend import LobbyScene, News, Notice, Person, Said
 from client.play.session import Session
-from p2p.links.endpoint import Endpoint
+from client.storage.friends import Friends
 from protocol.exchange.frames import Roster
 from protocol.history.genesis import Terms
 from protocol.text import MAX_CHAT_CHARACTERS, inert
 
+MOST_LOOKED_OVER = 4096
 SEEDED_WARNING = (
     "This deck is seeded: anyone with the match file or a modified client can see every hand and die."
 )
@@ -15,8 +16,11 @@ SEEDED_WARNING = (
 class LobbyController:
     """Gathers a lobby's news, and shows it with the scene whenever something has changed."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, friends: Friends | None) -> None:
+        """A spectator is told nothing of `friends`."""
         self._session = session
+        self._friends = friends
+        self._seen: set[bytes] = set()
         self._news: list[News] = []
         self._shown: LobbyScene | None = None
 
@@ -24,7 +28,8 @@ class LobbyController:
         raise NotImplementedError
 
     def changed(self) -> None:
-        scene, news, self._news = self.scene(), self._news, []
+        scene = self.scene()
+        news, self._news = self._news, []
         if self._shown and self._shown.people:
             news += _comings_and_goings(self._shown.people, scene.people)
         if news or scene != self._shown:
@@ -40,6 +45,26 @@ class LobbyController:
     def warn(self, text: str) -> None:
         self.tell(Notice(text, is_warning=True))
 
+    def people_in(self, roster: Roster, here: set[bytes]) -> tuple[Person, ...]:
+        known = self._friends.keys if self._friends else set()
+        for seated in roster.seated:
+            if not seated.is_bot and seated.key not in here:
+                self.look_over(seated.name, seated.key)
+        return tuple(
+            Person(inert(s.name), s.is_bot, "here" if s.key in here else "online", is_friend=s.key in known)
+            for s in roster.seated
+        )
+
+    def look_over(self, name: str, key: bytes) -> None:
+        """Warns, once, of a stranger who goes by a friend's name."""
+        if self._friends and key not in self._seen and len(self._seen) < MOST_LOOKED_OVER:
+            self._seen.add(key)
+            if friend := self._friends.namesake_of(name, key):
+                self.warn(
+                    f"{inert(name)} has another key than the {inert(friend.name)} you have played with. That "
+                    "is a new computer, or someone else: ask them."
+                )
+
     def fits_in_chat(self, text: str) -> bool:
         if len(text) > MAX_CHAT_CHARACTERS:
             self.warn(f"Say at most {MAX_CHAT_CHARACTERS} characters at a time.")
@@ -54,15 +79,8 @@ def _comings_and_goings(before: tuple[Person, ...], after: tuple[Person, ...]) -
     ]
 
 
-def invitation(endpoint: Endpoint) -> Invited:
-    invite = endpoint.invite()
-    return Invited(invite.code(), invite.for_spectators().code())
-
-
-def people_in(roster: Roster, here: set[bytes]) -> tuple[Person, ...]:
-    return tuple(
-        Person(inert(s.name), s.is_bot, "here" if s.key in here else "online") for s in roster.seated
-    )
+def clock_text(terms: Terms) -> str:
+    return f"{terms.clock.base_ms / 60_000:g}+{terms.clock.turn_ms / 1000:g}" if terms.clock else ""
 
 
 def seat_in(roster: Roster, key: bytes) -> int | None:
@@ -71,6 +89,12 @@ def seat_in(roster: Roster, key: bytes) -> int | None:
 
 def notes_on(terms: Terms) -> list[str]:
     notes = [SEEDED_WARNING] if terms.deck == "seeded" else []
+    if terms.clock:
+        minutes, _, seconds = clock_text(terms).partition("+")
+        notes.append(
+            f"Each player has {minutes} min, and {seconds} s more with each of their turns. When that runs "
+            "out, plain moves are made for them."
+        )
     if fixture := terms.fixture:
         notes.append(
             f"Tournament {fixture.tournament.hex()[:8]}: round {fixture.round}, table {fixture.table}."

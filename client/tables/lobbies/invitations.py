@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 import trio
 
 from client.frontend import Invited, News, Notice
-from client.tables.disclosure import disclosure
-from client.tables.lobby_controller import invitation
+from client.tables.lobbies.disclosure import disclosure
 from p2p.links.endpoint import Endpoint
 from p2p.local.addresses import describe_reach, scope_of
 from p2p.local.permissions import permission_advice
@@ -29,8 +28,13 @@ _FATES = {
 _ON_THE_LAN = 'Friends on this network need no invite: they type "saltledger join".'
 
 
+def invitation(endpoint: Endpoint) -> Invited:
+    invite = endpoint.invite()
+    return Invited(invite.code(), invite.for_spectators().code())
+
+
 class Invitations:
-    """Its nursery spans the lobby and the match, since the spectators' code lasts for both."""
+    """Its nursery spans every lobby and match, since the spectators' code lasts for them all."""
 
     def __init__(self, endpoint: Endpoint, nursery: trio.Nursery, tell: Callable[[News], None]) -> None:
         self.is_on_internet = bool(endpoint.config.mailboxes)
@@ -88,6 +92,7 @@ class Invitations:
             nursery.start_soon(self._nursery.start, self._offer, "spectator")
 
     def close_seats(self) -> None:
+        self._offerings.pop("player", None)
         if scope := self._scopes.get("player"):
             scope.cancel()
 

@@ -1,0 +1,98 @@
+"""What stays in sight about the others: their clocks, their postings, the tally, and who would play on."""
+
+import math
+import time
+
+from client.console.verbs.evening import encore_of
+from client.console.verbs.market import line_to_answer
+from client.frontend import Night
+from client.situation import Situation
+from client.text import nouns
+from client.text.markup import bold, dim, even, mark, typed
+from client.text.things import spot
+
+_ALARM_SECONDS = 15
+
+
+def _countdown_text(seconds: float) -> str:
+    minutes, rest = divmod(max(0, math.ceil(seconds)), 60)
+    return f"{minutes}:{rest:02}"
+
+
+def is_counting(situation: Situation) -> bool:
+    """Whether something on the screen changes every second."""
+    match = situation.match
+    if not match or match.ending:
+        return False
+    return bool(match.countdown) or any(face.running_since is not None for face in match.clocks)
+
+
+def clocks(situation: Situation) -> list[str]:
+    """A title, and each player's time. Bots have no need of any."""
+    match, shown = situation.match, []
+    if not match or not situation.has_begun or match.ending:
+        return []
+    for seat, face in enumerate(match.clocks):
+        if not match.people[seat].is_bot and not situation.state.players[seat].left:
+            left, is_running = face.left_at(time.monotonic()), face.running_since is not None
+            style = "danger bold" if left <= _ALARM_SECONDS else "bold" if is_running else "dim"
+            who = situation.who(seat, "You") if seat == match.seat else situation.name(seat, 10)
+            shown.append(f"{'►' if is_running else ''}{who} {mark(style, _countdown_text(left))}")
+    return [dim("Clocks"), *shown] if shown else []
+
+
+def market(situation: Situation) -> list[str]:
+    """A title, and each posting, which can be pointed at to meet it."""
+    shown = []
+    for seat, posting in situation.postings.items():
+        who = (
+            f"{situation.who(seat, 'You')} give"
+            if seat == situation.scene.seat
+            else f"{situation.name(seat, 10)} gives"
+        )
+        text = f"[{who} {nouns.posting(posting)}]"
+        shown.append(spot("line", line_to_answer(situation, seat), text) if situation.is_playing else text)
+    return [dim("Market"), *shown] if shown else []
+
+
+def warnings(situation: Situation) -> list[str]:
+    match, lines = situation.match, []
+    if not match or match.ending:
+        return []
+    if match.countdown:
+        seats, at = match.countdown
+        whom, left = (
+            nouns.listed([situation.who(seat) for seat in seats]),
+            _countdown_text(at - time.monotonic()),
+        )
+        lines.append(f"{mark('danger bold', f'With no move in {left},')} a vote to drop {whom} begins.")
+    if match.adjourning:
+        names = nouns.listed([situation.who(seat) for seat in match.adjourning])
+        step = (
+            "The others have yet to agree."
+            if match.seat in match.adjourning
+            else f"To agree, {typed('adjourn')}."
+        )
+        lines.append(
+            f"For stopping now, to finish another time: {names}." + f" {step}" * situation.is_playing
+        )
+    return lines
+
+
+def tally(night: Night) -> str:
+    """Nothing for a match that stands alone."""
+    if night.number == 1 and not night.to_follow:
+        return ""
+    of = f" of {night.number + night.to_follow}" if night.to_follow else ""
+    wins = ", ".join(f"{even(name)} {bold(number)}" for name, number in night.wins)
+    return f"Match {night.number}{of}." + (f" Wins tonight: {wins}." if wins else "")
+
+
+def encore_line(situation: Situation) -> str:
+    encore = encore_of(situation)
+    if not encore:
+        return ""
+    if encore.has_asked and encore.host is not None:
+        return f"Waiting for {situation.name(encore.host, 16)} to open the next table."
+    willing = [situation.name(seat, 16) for seat in encore.willing if seat != situation.scene.seat]
+    return f"{nouns.listed(willing)} would like another game." if willing else ""
