@@ -34,12 +34,13 @@ Grammar = Mapping[str, Sequence[Verb]]
 
 GRAMMAR: Grammar = {
     "Cards": CARD_VERBS,
-    "Trading": (*OFFER_VERBS, *MARKET_VERBS),
+    "Trading": OFFER_VERBS,
+    "The market": MARKET_VERBS,
     "Sailing": SEA_VERBS,
     "In Port": PORT_VERBS,
     "Orders": CREW_VERBS,
-    "At any time": (HELP, *LOOKING_VERBS, *TABLE_VERBS, QUIT),
     "Among friends": EVENING_VERBS,
+    "At any time": (HELP, *LOOKING_VERBS, *TABLE_VERBS, QUIT),
     "In the lobby": LOBBY_VERBS,
 }
 # A line that is only card numbers, or only a place, answers the question with these.

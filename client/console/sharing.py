@@ -2,8 +2,6 @@
 
 import base64
 
-from client.console.news.narration import LogEntry
-from client.frontend import Invited
 from client.text.markup import dim, wrap
 
 

@@ -4,7 +4,7 @@ import secrets
 from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from client.storage.match_files import holds_match
 from client.storage.stored import Format, Stored
@@ -38,7 +38,7 @@ class SavedMatch(Stored, kw_only=True):
     # What the seat cannot play safely without.
     match_secret: Hash
     file: str = ""
-    bots: dict[str, str] = {}
+    bots: dict[str, str] = field(default_factory=dict)
     """The level of each bot that this machine runs, by name."""
     companions: Annotated[tuple[str, ...], Meta(max_length=MAX_PLAYERS)] = ()
     """The other people at this keyboard."""
@@ -47,14 +47,14 @@ class SavedMatch(Stored, kw_only=True):
     is_unstarted: bool = False
     """The genesis is signed, and nothing else yet. So the seat can begin with no file."""
     runs: Annotated[int, Meta(ge=0, le=2**20)] = 0
-    spent_ms: Annotated[dict[int, Natural], Meta(max_length=MAX_PLAYERS)] = {}
+    spent_ms: Annotated[dict[int, Natural], Meta(max_length=MAX_PLAYERS)] = field(default_factory=dict)
     """Of each own seat's clock."""
     is_adjourned: bool = False
 
     # How to find the others again.
     invite_secret: bytes = b""
     reach: _StoredNetwork | None = None
-    addresses: Annotated[dict[int, Addresses], Meta(max_length=MAX_PLAYERS)] = {}
+    addresses: Annotated[dict[int, Addresses], Meta(max_length=MAX_PLAYERS)] = field(default_factory=dict)
     table: str = ""
     """A guest's invite to the host, for when there is no file to name the others."""
 

@@ -13,6 +13,8 @@ from protocol.text import inert
 
 MOST_CHOICES = 20
 
+STILL_WAITING = "Still trying, in case the host is not up yet. Ctrl-C stops."
+
 
 def say_aside(text: str) -> None:
     """For a person who would otherwise face a silent terminal."""

@@ -7,9 +7,8 @@ import trio
 
 from client.errors import BadInput, Failure
 from client.frontends.choose import is_terminal
-from client.tables.asking import say_aside
+from client.tables.asking import STILL_WAITING, say_aside
 from client.tables.lobbies.guest import Destination
-from client.tables.tickets import STILL_WAITING
 from p2p.local.addresses import addresses_of, is_loopback
 from p2p.local.lan import Lan, Sighting
 from p2p.local.permissions import permission_advice

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from client.errors import BadInput
 from client.play.session import run_trio
-from client.tables.asking import say_aside
+from client.tables.asking import STILL_WAITING, say_aside
 from client.tables.lobbies.disclosure import disclosure
 from p2p.local.public_servers import public_mailboxes
 from protocol.address import relays_in
@@ -18,7 +18,6 @@ from protocol.exchange.short_code import Mistyped, ShortCode, read_short_code
 
 UNATTENDED_SECONDS = 20.0
 ATTENDED_SECONDS = 600.0
-STILL_WAITING = "Still trying, in case the host is not up yet. Ctrl-C stops."
 
 
 class Patience(Struct, frozen=True):

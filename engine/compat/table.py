@@ -186,9 +186,16 @@ NAMES = {
         "Progress": "client.storage.saved_match:MatchStatus",
         "MatchSecrets": "SavedMatch",
         "Home": "DataFolder",
+        "MAX_STORED_BYTES": "client.storage.stored:MAX_STORED_BYTES",
     },
-    "client.tables.guest": {"Table": "Destination", "typed_invite": "client.tables.tickets:typed_invite"},
-    "client.tables.lobbies.controller": {"LobbyRoom": "LobbyController"},
+    "client.tables.guest": {
+        "Table": "client.tables.lobbies.guest:Destination",
+        "typed_invite": "client.tables.tickets:typed_invite",
+    },
+    "client.tables.lobbies.controller": {
+        "LobbyRoom": "LobbyController",
+        "invitation": "client.tables.lobbies.invitations:invitation",
+    },
     "client.tournament.folder": {"Unsound": "FolderError"},
     "client.tournament.roster": {"Roster": "RosterFile"},
     "client.tournament.spreadsheets": {

@@ -62,7 +62,7 @@ class Change(Struct, frozen=True):
 
 
 class Noticeboard:
-    """The latest placard of each seat. What is new gathers in `changes`, and what to flood in `to_pass_on`."""
+    """The latest placard of each seat. News gathers in `changes`, and what to flood in `to_pass_on`."""
 
     def __init__(self, replica: Replica, first_serial: int = 1) -> None:
         seats = range(len(replica.match.genesis.seats))

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from client.console.grammar import verbs, wording
 from client.pointing.writing import line_for
 from client.text.things import Thing
+from engine.trading.postings import Posting
 from protocol.address import Address
 from protocol.encoding import encode
 from protocol.errors import ProtocolError
@@ -26,6 +27,7 @@ from protocol.history.genesis import SignedGenesis, Terms, match_id_of
 from protocol.history.match import Match
 from protocol.history.messages import Chat, Presence, Signed, sign
 from protocol.peer.catch_up import progress_of
+from protocol.peer.noticeboard import Noticeboard
 from protocol.peer.recovery import recover
 from protocol.peer.replica import Replica
 from protocol.sync.neighbours import Whereabouts
@@ -92,6 +94,9 @@ def frame(data):
     if isinstance(found, frames.Gossip):
         found = frames.Gossip(tuple(map(signed_again, found.messages)), found.pairs)
     table = played()
+    if isinstance(found, frames.Pinned):
+        body = found.placard.body
+        found = frames.Pinned(Signed(body, table.credentials[1].identity.sign("placard", body)))
     replica = Replica(Match(table.match.signed_genesis), table.credentials[:1], lambda data: None)
     sync, key = Synchronizer(replica, 0, Whereabouts({}, tuple, 0)), table.credentials[1].identity.key
     sync.neighbours.add(key, "player", 0)
@@ -108,12 +113,17 @@ def some_frames():
         sign(identity, Presence(match.id, 1, 7, 0, ADDRESSES)),
     )
     moves = tuple(message.signed for page in match.pages[:3] for message in page.entry)
+    board = Noticeboard(played().peers[1].replica)
+    board.write(1, posting=Posting(("silk",), ("any",), 2), nudges=1, nudged=(0,), adjourns=True)
+    board.sign(0)
     for each in (
         frames.Gossip(moves),
         frames.Gossip(asides),
         frames.Talk(asides[:1]),
         frames.Heard(bytes(8)),
         frames.InTouch((0,)),
+        frames.Rematch(match.id, True),
+        frames.Pinned(board.to_pass_on[0][0]),
         frames.Punch("ask", ADDRESSES[0]),
         frames.Join("Bo", bytes(32), "1.0.0", bytes(32), ADDRESSES),
         frames.Roster(Terms("voyage", "sealed"), 3, (frames.Seated("Bo", identity.key, False),)),

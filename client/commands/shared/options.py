@@ -51,11 +51,14 @@ class _Clock(click.ParamType[tuple[int, int]]):
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> tuple[int, int]:
         minutes, _, seconds = str(value).partition("+")
+        times = 0, 0
         with suppress(ValueError, OverflowError):
             times = round(60_000 * float(minutes)), round(1000 * float(seconds.strip() or 0))
-            if min(times) >= 0 and 0 < max(times) <= _A_DAY_MS:
-                return times
-        self.fail(f"{value!r} is no clock. 10+5 is 10 minutes each, and 5 seconds more a turn.", param, ctx)
+        if min(times) < 0 or not 0 < max(times) <= _A_DAY_MS:
+            self.fail(
+                f"{value!r} is no clock. 10+5 is 10 minutes each, and 5 seconds more a turn.", param, ctx
+            )
+        return times
 
 
 class PathType(click.Path):

@@ -1,5 +1,7 @@
 """What the host's and the guest's lobbies have in common, as a front end sees them."""
 
+from collections.abc import Collection
+
 from client.frontend import LobbyScene, News, Notice, Person, Said
 from client.play.session import Session
 from client.storage.friends import Friends
@@ -45,15 +47,11 @@ class LobbyController:
     def warn(self, text: str) -> None:
         self.tell(Notice(text, is_warning=True))
 
-    def people_in(self, roster: Roster, here: set[bytes]) -> tuple[Person, ...]:
-        known = self._friends.keys if self._friends else set()
+    def people_seen_in(self, roster: Roster, here: set[bytes]) -> tuple[Person, ...]:
         for seated in roster.seated:
             if not seated.is_bot and seated.key not in here:
                 self.look_over(seated.name, seated.key)
-        return tuple(
-            Person(inert(s.name), s.is_bot, "here" if s.key in here else "online", is_friend=s.key in known)
-            for s in roster.seated
-        )
+        return people_in(roster, here, self._friends.keys if self._friends else ())
 
     def look_over(self, name: str, key: bytes) -> None:
         """Warns, once, of a stranger who goes by a friend's name."""
@@ -81,6 +79,13 @@ def _comings_and_goings(before: tuple[Person, ...], after: tuple[Person, ...]) -
 
 def clock_text(terms: Terms) -> str:
     return f"{terms.clock.base_ms / 60_000:g}+{terms.clock.turn_ms / 1000:g}" if terms.clock else ""
+
+
+def people_in(roster: Roster, here: set[bytes], friends: Collection[bytes] = ()) -> tuple[Person, ...]:
+    return tuple(
+        Person(inert(s.name), s.is_bot, "here" if s.key in here else "online", is_friend=s.key in friends)
+        for s in roster.seated
+    )
 
 
 def seat_in(roster: Roster, key: bytes) -> int | None:

@@ -16,10 +16,9 @@ from client.play.session import Session
 from client.storage.data_folder import DataFolder
 from client.storage.friends import Friends
 from client.storage.saved_match import SavedMatch, new_secrets
-from client.tables.asking import say_aside
+from client.tables.asking import STILL_WAITING, say_aside
 from client.tables.lobbies.controller import LobbyController, clock_text, notes_on, seat_in
 from client.tables.lobbies.venue import Venue
-from client.tables.tickets import STILL_WAITING
 from p2p.links.endpoint import Endpoint
 from p2p.links.link import Link
 from p2p.lobby.guest import LobbyGuest
@@ -93,7 +92,7 @@ class GuestLobby(LobbyController):
         terms = roster.terms
         self._options.check_allowed(terms)
         self._evening.to_follow = self.joining.to_follow
-        people, seat = self.people_in(roster, {self._key}), seat_in(roster, self._key)
+        people, seat = self.people_seen_in(roster, {self._key}), seat_in(roster, self._key)
         return LobbyScene(
             terms.rules,
             terms.deck,

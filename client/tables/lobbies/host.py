@@ -103,7 +103,7 @@ class HostLobby(LobbyController):
             rules=roster.terms.rules,
             deck=roster.terms.deck,
             size=roster.size,
-            people=self.people_in(roster, set(self.hosting.own)),
+            people=self.people_seen_in(roster, set(self.hosting.own)),
             seat=seat_in(roster, self._endpoint.key),
             is_host=True,
             invite=self._invited.code,

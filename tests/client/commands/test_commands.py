@@ -13,7 +13,7 @@ from client.main import COMMANDS, load_command, saltledger
 from client.storage.data_folder import DataFolder
 from protocol.files.match_file import MAGIC, Header, pack_opening, pack_records
 from protocol.history.genesis import Terms
-from protocol.versions import RELEASE
+from protocol.versions import MATCH_FORMAT, RELEASE
 from tests.processes import json_lines, run
 from tests.protocol.tables import credentials_for, signed_genesis
 
@@ -82,7 +82,7 @@ def test_verify_gives_a_line_for_each_file_and_the_worst_status(played, tmp_path
 
 def test_a_file_in_a_later_format_is_named(tmp_path):
     later = tmp_path / "later.salt"
-    later.write_bytes(MAGIC + pack_records([Header(2, "4.0")]))
+    later.write_bytes(MAGIC + pack_records([Header(MATCH_FORMAT + 1, "4.0")]))
     for command in ("verify", "resume"):
         done = CliRunner().invoke(saltledger, [command, str(later)])
         assert done.exit_code == 2

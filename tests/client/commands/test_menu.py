@@ -29,7 +29,7 @@ def test_a_newcomer_gives_a_name_and_learns_plays_and_continues_by_clicks_coming
         player.wait_for("at most")
         player.type("\x15Zoë" + ENTER)
         player.wait_for("Welcome aboard, Zoë")
-        for text in ("Learn", "2. Trading", "quit", "Confirm", "Play  ", "merchant", "○ 2", "Set sail"):
+        for text in ("Learn", "2. Trading", "quit", "Confirm", "Play  ", "merchant", "○ 4", "Set sail"):
             click(player, text)
         player.wait_for("Map  Cards  Rivals")
         for text in ("quit", "Confirm"):
@@ -65,6 +65,7 @@ def test_plain_asks_the_same_by_number():
             ("Choose", "play"),
             ("Rules", "merchant"),
             ("Players", "2"),
+            ("People", ""),
             ("Bots", ""),
         ):
             player.wait_until(lambda question=question: question in player.text.rpartition("\n")[2])

@@ -43,12 +43,19 @@ def campaign(seeds, deck="seeded"):
         for seed in seeds:
             try:
                 world = World(seed, deck)
-                tally[f"ended: {world.play()}"] += 1
+                ending = world.play()
+                tally[f"ended: {ending}"] += 1
+                if ending == "finished" and len(world.willing) > 1 and world.random.random() < 0.1:
+                    rematch = World(seed, deck, world)
+                    tally[f"a rematch ended: {rematch.play()}"] += 1
+                    tally += rematch.tally
             except Exception as error:
                 error.add_note(f"Repeat it with: python -m tests.protocol.faults {seed} 1 {deck}")
                 raise
             tally += world.tally
+            tally["matches with clocks"] += bool(world.clock)
             matches = [machine.replica.match for machine in world.machines.values() if machine.replica]
+            tally["matches in which a seat was flagged"] += any(match.lockstep.flagged for match in matches)
             tally.update(
                 {f"matches in which a seat {r.cause}" for match in matches for r in match.removals.values()}
             )

@@ -61,6 +61,18 @@ class Checker:
                 if (slot := _slot(signed)) and slot[0] in self._world.cheating_seats:
                     self._cheat_signed[slot].add(signed.body)
 
+    def _check_clocks(self, machines):
+        for machine in machines:
+            for seat, spent_ms in machine.spent_ms.items():
+                if spent_ms / 1000 > 1.01 * machine.seconds_asked[seat] + 0.1:
+                    raise Violation(f"seat {seat} was charged for time in which it was not deciding")
+            match = machine.replica.match
+            if self._world.is_calm and match.removals:
+                raise Violation(f"a player was dropped for being slow: {match.removals}")
+            was_asked = machine.daydreams and machine.seconds_asked[machine.runner]
+            if self._world.is_calm and was_asked and machine.runner not in match.lockstep.flagged:
+                raise Violation(f"seat {machine.runner} never answered, and was not flagged")
+
     def restarted(self, machine):
         position, head = self._shown.get(machine, (0, machine.match_id))
         if _history(machine)[position : position + 1] != [head] and not _is_out_of_it(machine):
@@ -137,6 +149,7 @@ class Checker:
                 raise Violation("a guest never got the match that it signed for")
             return "no honest player got the match"
         running = [machine for machine in honest if machine.is_running]
+        self._check_clocks(honest)
         self._check_chat(running)
         self._check_presence(running)
         has_ended = (

@@ -1,5 +1,7 @@
 """A simulated computer: the production recovery and synchronizer, on a disk and a clock that misbehave."""
 
+from collections import Counter
+
 from engine.game import choices
 from p2p.links.link import SILENCE_SECONDS
 from protocol.exchange.frames import Begin, Ping, Watch
@@ -27,7 +29,7 @@ class Machine:
         self.credentials = credentials
         self.patience = world.random.choice((2, 4, 8, 16))
         self.can_be_dialed = True
-        self.is_dead = False
+        self.is_dead = self.daydreams = False
         self.replica = self.sync = None
         self.has_gone = False
         """Its player saw the match end, and quit."""
@@ -35,6 +37,10 @@ class Machine:
         self.match_id, self.runs = None, 0
         self.disk, self.spare, self.chat = bytearray(), bytearray(), b""
         self.life = self.forgotten_lives = 0
+        self.spent_ms = {}
+        self.seconds_asked = Counter()
+        """For how long each seat has in truth been awake and deciding."""
+        self._asked = None, 0.0
         self._jumped = 0.0
 
     @property
@@ -89,7 +95,7 @@ class Machine:
         if not self.spare.endswith(self.disk):
             self.spare += self.disk
         self.replica = found.replica
-        whereabouts = Whereabouts({}, tuple, first_serial_of(self.runs), self.chat)
+        whereabouts = Whereabouts({}, tuple, first_serial_of(self.runs), self.chat, self.spent_ms)
         self.sync = Synchronizer(self.replica, self.now, whereabouts, self.patience)
         self.runs += 1
         self.life += 1
@@ -101,6 +107,8 @@ class Machine:
         """Do something, and then all that follows from it, as the node's task does."""
         if not self.is_running:
             return
+        seat, since = self._asked
+        self.seconds_asked[seat] += self.world.now - since
         try:
             action()
             while self.sync.step(self.now):
@@ -112,6 +120,9 @@ class Machine:
         if outbox.tidy_file:
             self.disk = bytearray(outbox.tidy_file)
         self.chat = outbox.chat_file or self.chat
+        if self.world.clock:
+            self._asked = self.replica.deciding_seat(), self.world.now
+            self.spent_ms = {seat: self.sync.board[seat].spent_ms for seat in self.replica.seats}
         self.world.checker.released(self, outbox)
         for letter in outbox.letters:
             for key in letter.to:
@@ -168,7 +179,7 @@ class Machine:
         if not self.world.is_faulty:
             self.sync.drop_after = HEALED_PATIENCE
         self.sync.tick(self.now)
-        if self.world.is_faulty and self.world.random.random() < 0.5:
+        if self.world.is_faulty and not self.world.is_calm and self.world.random.random() < 0.5:
             self._indulge_a_whim()
 
     def is_linked_to(self, peer):

@@ -1,17 +1,19 @@
 import pytest
 
+from protocol.errors import Malformed
+from protocol.history import messages
 from protocol.history.ballots import BallotBox
 from protocol.history.messages import sign
 from protocol.history.page import Page
 from protocol.peer import recovery
 from protocol.peer.chat_log import ChatLog
 from protocol.peer.replica import Replica
-from protocol.sync import synchronizer
+from protocol.sync import synchronizer, timekeeper
 from protocol.sync.neighbours import Neighbours
 from protocol.sync.synchronizer import Synchronizer
 from protocol.sync.table_talk import TableTalk
+from protocol.sync.timekeeper import Timekeeper
 from tests.protocol.faults.campaign import campaign, simulating
-from tests.protocol.faults.checker import Violation
 from tests.protocol.faults.world import World
 
 
@@ -40,6 +42,7 @@ def test_hundreds_of_matches_survive_their_faults(first):
         assert tally[fault]
     for fault in ("old file", "bit flipped", "clock jump", "a guest lost in the lobby"):
         assert tally[fault]
+    assert tally["matches in which a seat was flagged"] and tally["a rematch ended: finished"]
 
 
 @pytest.mark.long
@@ -83,6 +86,13 @@ BROKEN_RULES = {
     "chat is repaired": ("never got a line", TableTalk, {"compare": lambda talk, theirs: None}),
     "chat waits for what it overtook": ("out of order", ChatLog, {"follows": lambda log, body: True}),
     "presence outranks an earlier run's": ("not heard", Neighbours, {"_outrank": lambda *given: None}),
+    "a sleep costs no time": ("was charged", timekeeper, {"ASLEEP_SECONDS": 10**6}),
+    "late moves are made": (
+        "for being slow|stalled|waiting",
+        Timekeeper,
+        {"move_if_late": lambda keeper: False},
+    ),
+    "the last match's messages are passed over": ("unsound", messages, {"OtherMatch": Malformed}),
 }
 
 
@@ -92,6 +102,6 @@ def test_the_checker_notices_when_a_rule_is_taken_out(rule, monkeypatch):
     symptom, owner, replacements = BROKEN_RULES[rule]
     for name, broken in replacements.items():
         monkeypatch.setattr(owner, name, broken)
-    with pytest.raises(Violation, match=symptom) as caught:
+    with pytest.raises(AssertionError, match=symptom) as caught:
         campaign(range(2000))
     assert "python -m tests.protocol.faults" in caught.value.__notes__[0]

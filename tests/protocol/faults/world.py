@@ -2,13 +2,17 @@
 
 import heapq
 import itertools
-from collections import Counter
+from collections import Counter, deque
 from functools import partial
 from random import Random
 
+from msgspec import UNSET
+
+from protocol.exchange.frames import Begin, Watch
 from protocol.files.match_file import read_match_file
-from protocol.history.genesis import Terms, read_genesis
+from protocol.history.genesis import Clock, Terms, read_genesis
 from protocol.sync.synchronizer import TICK_SECONDS
+from protocol.sync.timekeeper import GRACE_SECONDS
 from tests.protocol.faults.cheat import Cheat
 from tests.protocol.faults.checker import Checker
 from tests.protocol.faults.gathering import gather
@@ -22,8 +26,9 @@ UPSETS |= dict.fromkeys(FILE_FAULTS, 1)
 
 
 class World:
-    def __init__(self, seed, deck="seeded"):
-        self.random = random = Random(seed)
+    def __init__(self, seed, deck="seeded", before=None):
+        """A rematch has the world of the match `before`."""
+        self.random = random = Random(f"{seed} again" if before else seed)
         self.now = 0.0
         self.is_faulty = True
         self.tally = Counter()
@@ -35,20 +40,33 @@ class World:
         self.chattiness = random.choice((0, 0, 0.05))
         self.lobby_trouble = random.choice((0, 0, 0.1))
         self.people_quit = random.random() < 0.5
+        self.clock = (
+            Clock(random.choice((0, 3000)), random.choice((200, 1500))) if random.random() < 0.2 else UNSET
+        )
+        self.is_calm = bool(self.clock) and random.random() < 0.3
+        """Then nothing goes wrong but delays, sleeps and slow players, so nobody may be dropped."""
+        if self.is_calm:
+            self.loss = self.crash_chance = self.whim = 0
+        self.last_frames = deque(maxlen=60)
+        self._stale = list(before.last_frames) if before else []
         self._sides = {}
         self._queue = []
         self._order = itertools.count()
 
-        size = random.randint(2, 5)
-        bots = 1 if size > 3 and random.random() < 0.2 else 0
-        credentials = credentials_for(size, seed)
+        size = len(before.keys) if before else random.randint(2, 5)
+        bots = 1 if size > 3 and not before and random.random() < 0.2 else 0
+        credentials = credentials_for(size, f"{seed} again" if before else seed)
+        if before:
+            credentials = [each for each in credentials if each.identity.key in before.willing]
         owned = [credentials[: 1 + bots], *([each] for each in credentials[1 + bots :])]
-        cheat = random.randrange(len(owned)) if random.random() < 0.4 else None
+        cheat = random.randrange(len(owned)) if random.random() < 0.4 and not self.is_calm else None
         machines = [
             (Cheat if index == cheat else Machine)(self, None, own) for index, own in enumerate(owned)
         ]
         self.keys = [each.identity.key for each in credentials]
-        gather(self, Terms(random.choice(("merchant", "voyage")), deck), machines)
+        gather(self, Terms(random.choice(("merchant", "voyage")), deck, clock=self.clock), machines, before)
+        if self.clock and random.random() < 0.7:
+            random.choice(machines).daydreams = True
 
         genesis = read_genesis(read_match_file(bytes(machines[0].disk)).genesis.body)
         self.keys = [seat.key for seat in genesis.seats]
@@ -58,6 +76,8 @@ class World:
         self.cheating_seats = {
             s for s, seat in enumerate(genesis.seats) if not self.machines[seat.runner].is_honest
         }
+        self.willing = {self.keys[runner] for runner in self.machines if random.random() < 0.85}
+        """The people who would play again."""
         if random.random() < 0.3:
             random.choice(machines).can_be_dialed = False
         self.checker = Checker(self)
@@ -70,6 +90,8 @@ class World:
     def carry(self, sender, receiver, frame):
         """Each frame has its own delay, so frames overtake each other."""
         random, machine = self.random, self.machines[receiver]
+        if self.machines[sender].is_honest and not isinstance(frame, Begin | Watch):
+            self.last_frames.append((self.keys[sender], self.keys[receiver], frame))
         if self.is_faulty and (
             self._sides.get(sender) != self._sides.get(receiver) or random.random() < self.loss
         ):
@@ -87,12 +109,15 @@ class World:
             machine.boot()
             self.later(self.random.random(), partial(self._tick, machine))
             self.later(self.random.random(), partial(self._think, machine))
+        for sender, receiver, frame in self._stale:  # Links outlast a match, with what was on its way.
+            if {sender, receiver} <= set(self.keys):
+                self.carry(self.keys.index(sender), self.keys.index(receiver), frame)
         self.later(self.random.uniform(0, 10), self._upset)
         self._run_for(self.random.uniform(20, 120))
         self.is_faulty = False
         for machine in self.machines.values():
             machine.boot()
-        if self.random.random() < 0.7:
+        if self.random.random() < 0.7 and not self.is_calm:
             self._restore_a_whole_backup()
         self._let_it_end()
         for _ in range(2):  # A halt may have been lifted since, and an answer may call for another question.
@@ -107,12 +132,13 @@ class World:
         """Until all are done, or nothing has changed for so long that nothing will."""
         honest = [machine for machine in self.machines.values() if machine.is_honest]
         before, quiet = None, 0
-        while quiet < QUIET_SECONDS and not self._is_over():
+        longest = QUIET_SECONDS + (GRACE_SECONDS + 30 if self.clock else 0)
+        while quiet < longest and not self._is_over():
             self._run_for(5)
             now = [len(machine.disk) for machine in honest]
             before, quiet = now, quiet + 5 if now == before else 0
             assert self.now < LONGEST_SECONDS, "the match goes on for ever"
-        self._was_quiet = quiet >= QUIET_SECONDS
+        self._was_quiet = quiet >= longest
         self._run_for(CHAT_SECONDS if self.chattiness else 5)
 
     def _follow_advice(self):
@@ -170,7 +196,7 @@ class World:
         self.later(TICK_SECONDS, partial(self._tick, machine))
 
     def _think(self, machine):
-        if machine.is_running and machine.replica.deciding_seat() is not None:
+        if machine.is_running and not machine.daydreams and machine.replica.deciding_seat() is not None:
             machine.run(machine.think)
         self.later(self.random.expovariate(1 / 0.4), partial(self._think, machine))
 
@@ -179,6 +205,7 @@ class World:
             return
         machine = self.random.choice(list(self.machines.values()))
         (upset,) = self.random.choices(list(UPSETS), list(UPSETS.values()))
+        upset = "clock jump" if self.is_calm else upset
         self.tally[upset] += 1
         if (
             machine.is_running

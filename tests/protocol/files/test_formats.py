@@ -31,18 +31,18 @@ def opening(*names, content=None, terms=TERMS):
 
 @pytest.fixture
 def later_release(monkeypatch):
-    """As if a second format had come, with one rule set that needs it."""
+    """As if another format had come, with one rule set that needs it."""
     for module in ("history.genesis", "files.match_file"):
-        monkeypatch.setattr(f"protocol.{module}.MATCH_FORMAT", 2)
-    monkeypatch.setitem(RULE_SETS, "later", replace(MERCHANT, name="later", match_format=2))
+        monkeypatch.setattr(f"protocol.{module}.MATCH_FORMAT", 99)
+    monkeypatch.setitem(RULE_SETS, "later", replace(MERCHANT, name="later", match_format=99))
 
 
 def test_a_later_release_reads_both_formats_and_writes_the_lowest(later_release, monkeypatch):
     plain, later = opening("Ada", "Bo"), opening("Ada", "Bo", terms=Terms("later", "seeded", 1))
-    assert [verify(data).genesis.format for data in (plain, later)] == [1, 2]
+    assert [verify(data).genesis.format for data in (plain, later)] == [1, 99]
     monkeypatch.undo()
     assert verify(plain).status == "unfinished"
-    with pytest.raises(FormatTooNew, match=r"format 2.*up to format 1"):
+    with pytest.raises(FormatTooNew, match=r"format 99.*up to format 2"):
         verify(later)
 
 

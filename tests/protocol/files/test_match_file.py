@@ -23,7 +23,7 @@ from protocol.files.match_file import (
 )
 from protocol.files.replay import replay
 from protocol.files.verification import verify
-from protocol.versions import RELEASE
+from protocol.versions import MATCH_FORMAT, RELEASE
 from tests.protocol.tables import Table, short_content
 
 
@@ -156,8 +156,8 @@ def test_files_and_records_past_their_limits_are_refused():
 
 
 def test_a_file_from_a_later_release_names_both_versions():
-    with pytest.raises(TooNew, match=rf"format 2.*7\.1.*{RELEASE}.*format 1"):
-        verify(MAGIC + pack_records([Header(2, "7.1")]) + b"laid out in some new way")
+    with pytest.raises(TooNew, match=rf"format 99.*7\.1.*{RELEASE}.*format {MATCH_FORMAT}"):
+        verify(MAGIC + pack_records([Header(99, "7.1")]) + b"laid out in some new way")
 
 
 def test_a_sealed_file_without_a_seed_stands_but_is_unaudited():
