@@ -73,6 +73,7 @@ class MatchController:
         self._scene: MatchScene | None = None
         self._ending: Ending | None = None
         self._desync: Desync | None = None
+        self._advice_told = ""
         self._is_hinting = self._is_trading = False
         self._viewers.tell_all(lambda seat: news)
 
@@ -156,9 +157,10 @@ class MatchController:
             curtain=viewers.curtain,
         )
         news = [*viewers.take_news(), *self._tidings.of_scene(before, scene)]
-        is_new_advice = scene.advice and scene.advice != (before and before.advice)
-        if is_new_advice and (replica.is_behind_itself or not replica.is_listening_first):
-            news.append(Notice(scene.advice))
+        is_worth_telling = replica.is_behind_itself or not replica.is_listening_first or scene.is_paused
+        if scene.advice != self._advice_told and (is_worth_telling or not scene.advice):
+            self._advice_told = scene.advice
+            news += [Notice(scene.advice)] if scene.advice else []
         if news or scene != before:
             self._scene = scene
             self._session.show(scene, news)

@@ -47,6 +47,7 @@ class Timekeeper:
         self._told_at: dict[int, float] = {}
         self._now = now
         self._running: int | None = None
+        self._position = 0
         self._untold = 0.0
         replica.grounds_against = self._grounds_against
 
@@ -76,14 +77,12 @@ class Timekeeper:
         if not self.clock:
             return
         seat, self._running = self._running, None if self.is_paused else self._replica.deciding_seat()
+        position, self._position = self._position, self._replica.match.page.position
         if seat is None:
             return
         self._untold += gap if gap <= ASLEEP_SECONDS else 0
-        if (
-            seat != self._running
-            or gap > ASLEEP_SECONDS
-            or self._untold >= min(TELL_SECONDS, self.left(seat))
-        ):
+        is_interrupted = (seat, position) != (self._running, self._position) or gap > ASLEEP_SECONDS
+        if is_interrupted or self._untold >= min(TELL_SECONDS, self.left(seat)):
             spent = self._board[seat].spent_ms + milliseconds(min(self._untold, self.left(seat)))
             self._board.write(seat, spent_ms=min(LONGEST_MS, spent))
             self._untold = 0.0

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 import pyte
 import pytest
 
+from tests.client.pointers import click_at
+
 COMMAND = (sys.executable, "-m", "client")
 PATIENCE_SECONDS = 60
 needs_pty = pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a POSIX pseudo-terminal")
@@ -32,6 +34,7 @@ class Seated:
     def __init__(self, process, master, slave, columns, rows):
         self.process, self.master, self.slave = process, master, slave
         self.raw = b""
+        self.company = []
         self._screen = pyte.Screen(columns, rows)
         self._screen.write_process_input = self.type
         self._stream = pyte.ByteStream(self._screen)
@@ -52,6 +55,12 @@ class Seated:
     def wait_for(self, text):
         self.wait_until(lambda: text in self.text)
 
+    def click(self, text):
+        """The last place where it stands."""
+        self.wait_for(text)
+        y, line = [(y, line) for y, line in enumerate(self.text.split("\n")) if text in line][-1]
+        self.type(click_at(line.index(text), y))
+
     def exit_status(self):
         self.wait_until(lambda: self.process.poll() is not None)
         while self._read():
@@ -59,7 +68,12 @@ class Seated:
         return self.process.returncode
 
     def _read(self):
-        data = os.read(self.master, 65536) if select.select([self.master], [], [], 0.05)[0] else b""
+        for other in self.company:  # A terminal that is not read would block its player.
+            other._read_own(0)
+        return self._read_own(0.05)
+
+    def _read_own(self, seconds):
+        data = os.read(self.master, 65536) if select.select([self.master], [], [], seconds)[0] else b""
         self.raw += data
         self._stream.feed(data)
         return data
@@ -67,14 +81,14 @@ class Seated:
 
 @contextmanager
 def on_terminal(
-    *arguments, command=COMMAND, columns=100, rows=30, term="xterm-256color", is_controlling=False
+    *arguments, command=COMMAND, columns=100, rows=30, term="xterm-256color", is_controlling=False, home=None
 ):
     import fcntl
     import termios
 
     master, slave = os.openpty()
     fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
-    environment = os.environ | {"TERM": term}
+    environment = os.environ | {"TERM": term} | ({"SALTLEDGER_HOME": str(home)} if home else {})
     take = (lambda: os.login_tty(0)) if is_controlling else None
     process = subprocess.Popen(
         [*command, *map(str, arguments)],

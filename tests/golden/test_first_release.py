@@ -95,3 +95,19 @@ def test_it_names_both_versions_for_a_format_that_it_cannot_read(old, tmp_path):
     (tmp_path / "later.salt").write_bytes(MAGIC + pack_records([Header(2, RELEASE)]))
     complaint = run("verify", tmp_path / "later.salt", **old).stderr
     assert f"format 2, from Saltledger '{RELEASE}', but this is Saltledger 1.0.0" in complaint
+
+
+def test_it_asks_for_an_upgrade_at_a_table_with_clocks_and_for_its_file(old, players):
+    host, invite = players.host("Ada", "--players", 2, "--rules", "merchant", "--clock", "5+5", *BOT)
+    turned_away = players.join("Bo", invite, *BOT, **old)
+    assert (turned_away.wait(), "upgrade" in turned_away.stderr.lower()) == (1, True), turned_away.stderr
+    result = same_result([host, players.join("Cy", invite, *BOT)])
+    done = run("verify", host.lines[-1]["file"], **old)
+    assert (result["left"], done.returncode, "format 2" in done.stderr) == ([], 2, True)
+
+
+def test_it_plays_the_first_match_of_a_series_and_the_rest_go_on_without_it(old, players):
+    host, invite = players.host("Ada", "--players", 3, "--rules", "merchant", "--series", 2, *BOT)
+    bo, cy = players.join("Bo", invite, *BOT, **old), players.join("Cy", invite, *BOT)
+    assert bo.result()["hash"] == host.wait_for("result")["hash"]
+    assert len(same_result([host, cy])["scores"]) == 2

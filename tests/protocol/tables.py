@@ -1,5 +1,6 @@
 """A table of replicas joined in memory, with no faults, for tests to steer message by message."""
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from engine.bots.levels import make_bot
@@ -88,7 +89,9 @@ class Table:
     def __init__(self, players=3, *, rules="merchant", deck="seeded", seed=1, runners=None, salt=0, **more):
         self.credentials = credentials_for(players, salt)
         runners = runners or list(range(players))
-        terms = Terms(rules, deck, seed if deck == "seeded" else None, more.get("fixture"))
+        terms = Terms(
+            rules, deck, seed if deck == "seeded" else None, more.get("fixture"), more.get("clock", UNSET)
+        )
         self.genesis = signed_genesis(self.credentials, terms, runners, more.get("content"))
         self.peers = {
             runner: Peer(

@@ -3,17 +3,8 @@ import signal
 import pytest
 
 from client.home_screen.pages import join_command
-from tests.client.pointers import click_at
 from tests.client.processes import needs_pty, on_terminal, run
 from tests.client.terminal import ENTER
-
-
-def click(player, text):
-    player.wait_for(text)
-    y, line = next(
-        (y, line) for y, line in reversed(list(enumerate(player.text.split("\n")))) if text in line
-    )
-    player.type(click_at(line.index(text), y))
 
 
 def test_off_a_terminal_it_prints_the_help():
@@ -30,16 +21,16 @@ def test_a_newcomer_gives_a_name_and_learns_plays_and_continues_by_clicks_coming
         player.type("\x15Zoë" + ENTER)
         player.wait_for("Welcome aboard, Zoë")
         for text in ("Learn", "2. Trading", "quit", "Confirm", "Play  ", "merchant", "○ 4", "Set sail"):
-            click(player, text)
+            player.click(text)
         player.wait_for("Map  Cards  Rivals")
         for text in ("quit", "Confirm"):
-            click(player, text)
+            player.click(text)
         player.wait_for("merchant: Zoë and")
         player.type(ENTER)
         player.wait_for("Map  Cards  Rivals")
         player.type("\x03")
         for text in ("The rules", "Corsairs"):
-            click(player, text)
+            player.click(text)
         player.wait_for("Hits on a corsair stay")
         player.process.send_signal(signal.SIGTERM)
         assert player.exit_status() == 0
@@ -51,7 +42,7 @@ def test_a_bad_code_is_explained_on_the_home_screen():
     with on_terminal() as player:
         player.wait_for("What is your name")
         player.type(ENTER)
-        click(player, "Join")
+        player.click("Join")
         player.wait_for("the host's code")
         player.type("nonsense" + ENTER)
         player.wait_until(lambda: "Welcome aboard" in player.text and "invite" in player.text)

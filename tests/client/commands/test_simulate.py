@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 
+import psutil
 import pytest
 from click.testing import CliRunner
 
@@ -17,7 +18,7 @@ from engine.facts import state_hash
 from engine.outcome import scores, winners
 from engine.playout import deal_game, play_out
 from engine.rule_sets import VOYAGE
-from tests.processes import command_line
+from tests.processes import command_line, is_gone
 
 
 def simulate(words, *more):
@@ -108,3 +109,14 @@ def test_shared_wins_are_split_and_positions_count_from_the_first_player():
     assert tally.turns_a_player() == 9
     assert tally.fair_share("b") == 2 / 3
     assert [tally.mean_points(bot) for bot in "ab"] == [{"cargo": 5}, {"cargo": 4}]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
+def test_a_stopped_simulation_leaves_no_worker_behind(players):
+    simulation = players.start("Ada", "simulate", "--games", 100_000, "--jobs", 2)
+    simulation.wait_for("game")
+    workers = psutil.Process(simulation.popen.pid).children(recursive=True)
+    simulation.popen.terminate()
+    simulation.wait()
+    psutil.wait_procs(workers, 30)
+    assert len(workers) >= 2 and all(map(is_gone, workers))

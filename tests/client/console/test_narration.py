@@ -64,3 +64,9 @@ def test_cards_that_come_one_at_a_time_are_told_together(seat, expected):
         for handle in table.view.me.hand:
             table.show([Happened(events.Drew(seat, (handle,), zone), table.view)])
     assert table.console.chronicle.log[-1].text == expected
+
+
+def test_the_log_says_why_the_discards_changed_after_a_player_left():
+    table = with_hand("silk", "salt")
+    table.show([Happened(events.Left(1), table.view)])
+    assert "shuffled together" in table.console.chronicle.log[-1].text

@@ -27,6 +27,18 @@ def test_three_find_each_other_by_name_and_finish(rig, friends):
     assert_all_finish(ann, bo, cy)
 
 
+def test_friends_need_no_check_words_the_second_time(rig, friends):
+    home = rig.home()
+    machines = home.machine(), home.machine()
+    for is_first_time in (True, False):
+        ann, _ = friends.host(machines[0], "Ann", 2)
+        bo = friends.join(machines[1], "Bo", "--table", "ann")
+        if is_first_time:
+            admit(ann, bo, "Bo")
+        assert_all_finish(ann, bo)
+    assert not any(line["arrivals"] for line in ann.events("lobby"))
+
+
 def test_join_lists_only_the_open_tables_of_this_network(rig, friends):
     home = rig.home()
     shared = home.machine()
