@@ -4,8 +4,8 @@ A front end is shown a `Scene` (how things stand) with `News` (what just happene
 `Command`s. Every name and text in them is already inert.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Literal, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from msgspec import Struct
 
@@ -15,6 +15,9 @@ from engine.refusals import Refusal
 from engine.state import State
 from engine.trading.postings import Posting
 from engine.view import View
+
+if TYPE_CHECKING:
+    from engine.review.judging import Judgement
 
 Connection = Literal["here", "online", "offline"]
 """`here` is a seat that this process runs."""
@@ -103,6 +106,8 @@ class Encore(Struct, frozen=True):
     """Who would open the next table, if not the player here."""
     is_open: bool = False
     has_asked: bool = False
+    is_retry: bool = False
+    """Whether it would be the same position again, so that there is nothing to choose."""
 
 
 class Ending(Struct, frozen=True):
@@ -116,6 +121,13 @@ class Ending(Struct, frozen=True):
     """The last state, also of a match that ended during set-up and so has no view."""
     goes_on: bool = False
     """Whether the next match of a series follows unasked."""
+    verdict: str = ""
+    """If the scores are beside the point: what counts in their place."""
+    remarks: tuple[str, ...] = ()
+    """What else came of it, such as a medal or a par."""
+    fields: Mapping[str, object] = {}
+    """The same, for JSON."""
+    can_review: bool = False
 
 
 class MatchScene(Struct, frozen=True):
@@ -156,6 +168,10 @@ class MatchScene(Struct, frozen=True):
     """Whether several people take turns at this screen, so that `seat` changes."""
     curtain: int | None = None
     """The seat to which the keyboard is being passed. Meanwhile the scene is a spectator's."""
+    is_scenario: bool = False
+    """Then it ends by a count of turns, and allows no hint or bot."""
+    caption: str = ""
+    """What stays in sight of a game that is no ordinary match."""
 
 
 Scene = LobbyScene | MatchScene
@@ -208,6 +224,13 @@ class Hinted(Struct, frozen=True):
     view: View
 
 
+class Judged(Struct, frozen=True):
+    """In a review: the judgement of the seat's decision with that index."""
+
+    index: int
+    judgement: "Judgement"
+
+
 class Invited(Struct, frozen=True):
     code: str
     watch: str
@@ -215,7 +238,7 @@ class Invited(Struct, frozen=True):
     short_watch: str | None = None
 
 
-News = Happened | Agreed | Said | Notice | Refused | Hinted | Invited | Posted | Flagged
+News = Happened | Agreed | Said | Notice | Refused | Hinted | Invited | Posted | Flagged | Judged
 
 
 class Act(Struct, frozen=True):
@@ -265,11 +288,17 @@ class Again(Struct, frozen=True):
     """Keep the lobby open until `start`, so that the company can change."""
 
 
+class Review(Struct, frozen=True):
+    """After a match: step away from the table, to look over that seat's play."""
+
+    seat: int
+
+
 Word = Literal[
-    "undo", "hint", "away", "back", "resign", "claim", "adjourn", "ready",
+    "undo", "hint", "away", "back", "resign", "claim", "adjourn", "ready", "stop",
     "start", "add bot", "open port", "internet", "new code",
 ]  # fmt: skip
-Command = Act | Say | CastVote | Dismiss | Admit | Post | Nudge | Again | Word
+Command = Act | Say | CastVote | Dismiss | Admit | Post | Nudge | Again | Review | Word
 
 
 class FrontEnd(Protocol):

@@ -1,5 +1,6 @@
 """The rule sets. Once released, one never changes: a changed rule is a new rule set."""
 
+import copyreg
 from functools import partial
 
 from msgspec.structs import replace
@@ -82,3 +83,11 @@ VOYAGE = replace(
 
 RULE_SETS = {rules.name: rules for rules in (VOYAGE, MERCHANT)}
 RULE_SET_NAMES = tuple(RULE_SETS)
+
+
+def _rule_set_named(name: str) -> RuleSet:
+    return RULE_SETS[name]
+
+
+# Its functions cannot be pickled, so a rule set goes to another process by its name.
+copyreg.pickle(RuleSet, lambda rules: (_rule_set_named, (rules.name,)))

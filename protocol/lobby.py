@@ -181,12 +181,13 @@ class Lobby:
     def unseat(self, key: bytes) -> None:
         self.members = [member for member in self.members if member.key != key]
 
-    def free_bot_name(self) -> str:
+    def free_bot_name(self, preferred: str | None = None) -> str:
         if self.reservation:
             raise LobbyError("No bots are seated at a tournament table.")
         if self.is_full:
             raise LobbyError("The table is full.")
-        return next(name for name in BOT_NAMES if not any(look_alike(name, m.name) for m in self.members))
+        names = (preferred, *BOT_NAMES) if preferred else BOT_NAMES
+        return next(name for name in names if not any(look_alike(name, m.name) for m in self.members))
 
     def roster(self) -> Roster:
         return Roster(self.terms, self.size, tuple(Seated(m.name, m.key, m.is_bot) for m in self.members))

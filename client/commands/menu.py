@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from client.commands.registry import load_command
-from client.errors import Signalled
+from client.errors import BadInput, Signalled
 from client.frontends.choose import has_full_screen, is_terminal
 from p2p.errors import P2PError
 
@@ -44,6 +44,7 @@ def _choose(visit: "Visit", flags: list[str]) -> tuple[str, ...]:
     from client.frontends.screen.window import Look
     from client.home_screen.questions import ask_for_command
     from client.home_screen.screen import HomeScreen
+    from client.storage.achievements import achievements_in
     from client.storage.data_folder import DataFolder
     from client.system.streams import writes_unicode
     from client.tables.asking import ask_name_once
@@ -51,6 +52,11 @@ def _choose(visit: "Visit", flags: list[str]) -> tuple[str, ...]:
     folder, ascii_only = DataFolder(), "--ascii" in flags or not writes_unicode()
     visit.name, visit.matches = folder.name or "", folder.saved_matches()
     visit.unfinished = [saved for _, saved in folder.waiting()]
+    visit.logbook = None
+    try:
+        visit.medals = achievements_in(folder.folder).medals
+    except BadInput as trouble:
+        visit.trouble = trouble.message
     if has_full_screen() and "--plain" not in flags:
         screen = HomeScreen(folder, visit, Look(ascii_only, has_mouse="--no-mouse" not in flags))
         screen.run()

@@ -7,12 +7,16 @@ import click
 COMMANDS = {
     "learn": "Learn the game, in short chapters.",
     "play": "Play against bots, or friends at this keyboard.",
+    "daily": "Play the day's voyage, the same for everyone.",
+    "scenarios": "List the short challenges, with your medals.",
     "host": "Open a table for friends, near or far.",
     "join": "Take a seat, by a code or on the LAN.",
     "watch": "Follow a match as a spectator.",
     "resume": "Return to an unfinished match.",
     "relay": "Run a relay and a mailbox of your own.",
     "matches": "List your saved matches.",
+    "logbook": "Show your results, bests and streaks.",
+    "review": "See where a match was won and lost.",
     "replay": "Step through a match, forward and back.",
     "verify": "Check match files and print their results.",
     "rules": "Read the rules and every card.",
@@ -21,10 +25,12 @@ COMMANDS = {
     "doctor": "Check what works from this computer.",
     "whoami": "Show your name and key, or move them.",
 }
-_PLAYING = ("learn", "play", "host", "join", "watch", "resume")
+_FOLDERS = {
+    **dict.fromkeys(("learn", "play", "daily", "scenarios", "host", "join", "watch", "resume"), ".playing"),
+    **dict.fromkeys(("matches", "logbook", "review", "replay", "verify"), ".looking_back"),
+}
 
 
 def load_command(name: str) -> click.Command:
-    folder = "client.commands.playing" if name in _PLAYING else "client.commands"
-    command: click.Command = import_module(f"{folder}.{name}").command
+    command: click.Command = import_module(f"client.commands{_FOLDERS.get(name, '')}.{name}").command
     return command

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import click
 
-from client.bot_names import BOT_LEVELS, EXTERNAL_BOT
+from client.bot_names import BOT_LEVELS, BOT_STYLES, EXTERNAL_BOT
 from client.commands.shared import options
 from client.errors import BadInput
 from client.system.workers import MAX_WORKERS
@@ -18,7 +18,9 @@ def _levels(context: click.Context, parameter: click.Parameter, text: str) -> tu
     """A comma belongs to a bot's command unless another level follows it."""
     levels: list[str] = []
     for piece in text.split(","):
-        is_level = piece.strip().lower() in BOT_LEVELS or piece.strip().startswith(EXTERNAL_BOT)
+        is_level = piece.strip().lower() in (*BOT_LEVELS, *BOT_STYLES) or piece.strip().startswith(
+            EXTERNAL_BOT
+        )
         if levels and levels[-1].strip().startswith(EXTERNAL_BOT) and not is_level:
             levels[-1] += f",{piece}"
         else:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from client.console.advice import next_step
 from client.console.grammar import is_open, next_words, verbs, wording
 from client.console.verbs.crew import explorations, is_useful
-from client.console.verbs.evening import awaited_people, encore_of
+from client.console.verbs.evening import awaited_people, can_review, encore_of
 from client.console.verbs.sea import destinations, orders_to_steer
 from client.console.verbs.table import arrivals
 from client.situation import Situation
 from client.text import nouns
-from client.text.markup import clip, even, mark, typed
+from client.text.markup import bare, clip, even, mark, typed
 from engine.actions import Buy, Fire, MoveSailor, Play
 from engine.trading.buying import card_price
 from engine.trading.main_phase import cards_to_play
@@ -68,9 +68,18 @@ def _adjourning(situation: Situation) -> Iterable[Button]:
     return [Button("Adjourn", "adjourn")] if situation.question in (None, "trade") else []
 
 
+def _reviews(situation: Situation) -> Iterable[Button]:
+    if can_review(situation) and situation.match:
+        people = [seat for seat, person in enumerate(situation.scene.people) if not person.is_bot]
+        if not situation.match.is_shared:
+            yield Button("Review (Enter)", "review")
+        for seat in people if situation.match.is_shared else ():
+            yield Button(f"Review {bare(situation.name(seat, 10))}", f"review {situation.seat_words[seat]}")
+
+
 def _encores(situation: Situation) -> Iterable[Button]:
     if (encore := encore_of(situation)) and not encore.has_asked:
-        yield Button("Play again", "again")
+        yield Button("Try again" if encore.is_retry else "Play again", "again")
         for word in next_words(situation, "again"):
             yield Button("Change the company" if word == "wait" else f"Play {word} rules", f"again {word}")
 
@@ -106,7 +115,7 @@ _BY_VERB: dict[str, _Buttons] = {
 
 def buttons(situation: Situation) -> list[Button]:
     if situation.has_ended:
-        return [*_encores(situation), Button("Leave the table", "quit")]
+        return [*_reviews(situation), *_encores(situation), Button("Leave the table", "quit")]
     usable = {verb.name for verb in verbs() if verb.name in _BY_VERB and is_open(situation, verb)}
     found = [button for name, make in _BY_VERB.items() if name in usable for button in make(situation)]
     return [*_votes(situation), *found]

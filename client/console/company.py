@@ -43,7 +43,7 @@ def clocks(situation: Situation) -> list[str]:
 
 def market(situation: Situation) -> list[str]:
     """A title, and each posting, which can be pointed at to meet it."""
-    shown = []
+    shown, is_any_to_take = [], situation.postings.keys() - {situation.scene.seat}
     for seat, posting in situation.postings.items():
         who = (
             f"{situation.who(seat, 'You')} give"
@@ -52,13 +52,18 @@ def market(situation: Situation) -> list[str]:
         )
         text = f"[{who} {nouns.posting(posting)}]"
         shown.append(spot("line", line_to_answer(situation, seat), text) if situation.is_playing else text)
-    return [dim("Market"), *shown] if shown else []
+    title = (
+        "Market (pick one to trade at once)" if situation.question == "trade" and is_any_to_take else "Market"
+    )
+    return [dim(title), *shown] if shown else []
 
 
-def warnings(situation: Situation) -> list[str]:
+def notices(situation: Situation) -> list[str]:
     match, lines = situation.match, []
     if not match or match.ending:
         return []
+    if match.caption:
+        lines.append(mark("gold", even(match.caption)))
     if match.countdown:
         seats, at = match.countdown
         whom, left = (
@@ -81,11 +86,16 @@ def warnings(situation: Situation) -> list[str]:
 
 def tally(night: Night) -> str:
     """Nothing for a match that stands alone."""
-    if night.number == 1 and not night.to_follow:
+    if not night.to_follow and (night.number == 1 or not night.wins):
         return ""
     of = f" of {night.number + night.to_follow}" if night.to_follow else ""
     wins = ", ".join(f"{even(name)} {bold(number)}" for name, number in night.wins)
     return f"Match {night.number}{of}." + (f" Wins tonight: {wins}." if wins else "")
+
+
+def remarks(situation: Situation) -> list[str]:
+    ending = situation.match.ending if situation.match else None
+    return [mark("gold", even(remark)) for remark in ending.remarks] if ending else []
 
 
 def encore_line(situation: Situation) -> str:

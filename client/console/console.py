@@ -6,7 +6,7 @@ player, and what to send to the game. A console draws nothing and waits for noth
 
 from collections.abc import Sequence
 from functools import partial
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -30,17 +30,30 @@ from client.console.understanding import (
     understand,
     verb_of,
 )
+from client.console.verbs.evening import can_review
 from client.console.verbs.offers import cannot_accept
 from client.console.verbs.table import panels
-from client.console.verbs.verb import Help, Meaning, Moves, Options, Panel, Seek, Share, Show, Verb
+from client.console.verbs.verb import (
+    Cue,
+    Direction,
+    Help,
+    Meaning,
+    Moves,
+    Options,
+    Panel,
+    Seek,
+    Share,
+    Show,
+    Verb,
+)
 from client.frontend import (
-    Command,
     Happened,
     LobbyScene,
     MatchScene,
     News,
     Post,
     Refused,
+    Review,
     Scene,
 )
 from client.situation import Situation, relabelled
@@ -86,6 +99,8 @@ class Console:
         self._memories = Memories()
         self._was_refused = False
         self.is_confirming = False
+        self.is_stepping_out = False
+        """Whether it has quit for a review, and will be back."""
 
     @property
     def memory(self) -> Memory:
@@ -119,6 +134,8 @@ class Console:
         """What Enter alone stands for at a keyboard. On a pipe, a blank line is never a move."""
         if not self.is_settled or self.is_confirming:
             return ""
+        if can_review(self.situation):
+            return "review"
         if self.situation.question == "trade" and self.situation.unasked:
             return "ask"
         return "decline" if cannot_accept(self.situation) else ""
@@ -252,8 +269,11 @@ class Console:
             return _refusal(f"{typed(verb.name)} is of no use now. {self.headline()}")
         return self._obey(meaning)
 
-    def _obey(self, meaning: Show | Share | Seek | Command | Literal["quit"]) -> Reply:
-        assert not isinstance(meaning, Seek)
+    def _obey(self, meaning: Direction) -> Reply:
+        assert not isinstance(meaning, Seek | Cue)
+        if isinstance(meaning, Review):
+            self.is_stepping_out = True
+            return Reply([meaning], quit=True)
         if isinstance(meaning, Show):
             return Reply(show=meaning)
         if isinstance(meaning, Share):
@@ -303,7 +323,7 @@ class Console:
         """What `choices` says that neither the buttons nor the table show."""
         situation = self.situation
         if situation.has_ended:
-            return list(filter(None, [company.encore_line(situation)]))
+            return [*company.remarks(situation), *filter(None, [company.encore_line(situation)])]
         if self.is_confirming or situation.lobby or (situation.match and situation.match.curtain is not None):
             return []
         if situation.question is None:

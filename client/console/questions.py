@@ -52,7 +52,11 @@ def headline(situation: Situation) -> str:
         return _lobby_headline(situation, situation.lobby)
     if situation.match and situation.match.ending:
         is_result = situation.match.ending.kind == "finished" and situation.has_begun
-        return verdict(situation) if is_result else situation.match.ending.explanation
+        return (
+            (situation.match.ending.verdict or verdict(situation))
+            if is_result
+            else situation.match.ending.explanation
+        )
     if situation.match and (seat := situation.match.curtain) is not None:
         return f"Pass the keyboard to {situation.name(seat, 24)}. Everyone else, look away."
     return _question(situation) if situation.question else waiting_line(situation)
@@ -82,7 +86,7 @@ def _question(situation: Situation) -> str:
             offer = open_offer(situation)
             given = nouns.bundle([good for _, good in offer.gives], offer.ducati)
             prestige = (
-                "" if situation.view.seat == state.active or me.has_traded else " A trade earns 1 Prestige."
+                "" if situation.view.seat == state.active or me.has_traded else " You would gain 1 Prestige."
             )
             wanted = nouns.bundle(offer.wants, -offer.ducati)
             if cannot_accept(situation):
@@ -212,7 +216,8 @@ def invitations(situation: Situation) -> list[str]:
         listed = [verb for name in _LOBBY_CHOICES for verb in usable if verb.name == name]
         return [f"{typed(verb.form)}  {verb.summary}" for verb in listed[:MOST_LOBBY_CHOICES]]
     if situation.has_ended:
-        again = [f"{typed('again')} to play another"] if any(verb.name == "again" for verb in usable) else []
+        uses = {"review": "to learn what cost most", "again": "to play another"}
+        again = [f"{typed(verb.name)} {uses[verb.name]}" for verb in usable if verb.name in uses]
         return [*again, f"{typed('quit')} to leave, or {typed('show')} any part of the table"]
     if situation.match and situation.match.curtain is not None:
         return [f"{typed('ready')} to see your cards"]

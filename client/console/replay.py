@@ -7,16 +7,18 @@ from typing import ClassVar, Literal
 from client.console import questions
 from client.console.buttons import Button
 from client.console.console import Console
-from client.console.grammar import Grammar
-from client.console.news.narration import LogEntry, append_merged
+from client.console.grammar import Grammar, wording
+from client.console.news.narration import LogEntry, append_merged, message
 from client.console.news.sights import Passage, Sight
 from client.console.reply import Reply
 from client.console.verbs.table import HELP, LOOKING_VERBS, QUIT
-from client.console.verbs.verb import Seek, Share, Show, Verb
-from client.frontend import Command, Happened, MatchScene, Person
-from client.situation import Situation
-from client.text.markup import typed
+from client.console.verbs.verb import Cue, Direction, Seek, Show, Verb
+from client.frontend import Happened, MatchScene, Person
+from client.situation import Situation, relabelled
+from client.text.markup import bold, typed
 from client.text.words import Unfinished, Words
+from engine.bots.hint import hint
+from engine.game import awaited_seat
 from engine.view import View
 from protocol.files.replay import Replay, Snapshot
 
@@ -57,6 +59,23 @@ _STEPS = (
     _step("start", "", "Go to the first move.", lambda _, __: Seek("move", -_FURTHEST)),
     _step("end", "", "Go to the last move.", lambda _, __: Seek("move", _FURTHEST)),
 )
+STILL_UNDER_WAY = (
+    "That match is still under way with other people, so it has no hints, review or practice yet."
+)
+
+
+def _read_fork(situation: Situation, words: Words) -> Cue:
+    words.skip("from")
+    words.skip("here")
+    return Cue("play")
+
+
+_STUDIES = (
+    Verb(
+        "hint", "", "Ask what the expert would do next, and why.", lambda _, __: Cue("hint"), is_harmless=True
+    ),
+    Verb("play", "from here", "Take the next decision's seat, and practise against bots.", _read_fork),
+)
 
 
 def scene_of(replay: Replay, frame: Snapshot) -> MatchScene:
@@ -71,7 +90,7 @@ class ReplayConsole(Console):
     """A console whose commands move through the snapshots of a match, and make no moves."""
 
     grammar: ClassVar[Grammar] = {
-        "Replay": _STEPS,
+        "Replay": (*_STEPS, *_STUDIES),
         "At any time": (HELP, *LOOKING_VERBS, QUIT),
     }
     keys: ClassVar[dict[str, str]] = {
@@ -89,6 +108,7 @@ class ReplayConsole(Console):
         self._frames = [frame for frame in replay.frames if frame.events]
         self._index = 0
         self._has_stepped = False
+        self._fork: View | None = None
         self._told: list[list[LogEntry]] = []
         self._sights: list[list[Sight]] = []
         turns_ended = []
@@ -130,17 +150,26 @@ class ReplayConsole(Console):
     def choices(self) -> list[str]:
         return [
             f"{typed('next')} or {typed('back')} a move, {typed('next turn')}, {typed('back turn')}, "
-            f"{typed('turn 5')}, {typed('start')}, {typed('end')}, {typed('quit')}"
+            f"{typed('turn 5')}, {typed('start')}, {typed('end')}, {typed('quit')}",
+            *(
+                [f"{typed('hint')}, or {typed('play from here')} against bots"]
+                if self._replay.is_open_to_study
+                else []
+            ),
         ]
 
     def buttons(self) -> list[Button]:
         steps = {"Start": "start", "◄◄ Turn": "back turn", "◄ Move": "back", "Move ►": "next"}
-        return [*starmap(Button, steps.items()), Button("Turn ►►", "next turn"), Button("End", "end")]
+        steps |= {"Turn ►►": "next turn", "End": "end"}
+        steps |= {"Hint": "hint", "Play from here": "play from here"} if self._replay.is_open_to_study else {}
+        return list(starmap(Button, steps.items()))
 
     def guidance(self) -> list[str]:
         return []
 
-    def _obey(self, meaning: Show | Share | Seek | Command | Literal["quit"]) -> Reply:
+    def _obey(self, meaning: Direction) -> Reply:
+        if isinstance(meaning, Cue):
+            return self._study(meaning)
         if not isinstance(meaning, Seek):
             return super()._obey(meaning)
         before = self._index
@@ -151,6 +180,32 @@ class ReplayConsole(Console):
             for each in told:
                 append_merged(reply.messages, each)
         return reply
+
+    def take_fork(self) -> View | None:
+        """Where the player has asked to practise from."""
+        fork, self._fork = self._fork, None
+        return fork
+
+    def _study(self, cue: Cue) -> Reply:
+        frame = next((f for f in self._frames[self._index :] if awaited_seat(f.state) is not None), None)
+        seat = awaited_seat(frame.state) if frame else None
+        if not self._replay.is_open_to_study:
+            return Reply(messages=[message("refusal", STILL_UNDER_WAY)])
+        if frame is None or seat not in self._replay.shown:
+            return Reply(messages=[message("refusal", "No decision follows whose cards this file shows.")])
+        view = View(frame.state, seat, frame.known[seat])
+        if cue.word == "play":
+            self._fork = view
+            return Reply(quit=True)
+        action, reason = hint(view)
+        asked = Situation(
+            MatchScene(self.situation.scene.people, view, seat, your_move=True), relabelled({}, view)
+        )
+        return Reply(
+            messages=[
+                message("hint", f"Hint for {asked.name(seat)}: {bold(wording(asked, action))}. {reason}")
+            ]
+        )
 
     def _find(self, seek: Seek) -> int:
         last = len(self._frames) - 1

@@ -61,7 +61,7 @@ class Bridge:
 
     async def run(self, interface: Callable[[Send], Coroutine[Any, Any, None]], send: Send) -> None:
         """A cancellation or a fault ends the interface, and waits until it has restored the terminal."""
-        token = trio.lowlevel.current_trio_token()
+        token, self._is_cancelled = trio.lowlevel.current_trio_token(), False
         faults: list[BaseException] = []
 
         def stop_for_fault(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:

@@ -19,6 +19,7 @@ from client.console.console import Console
 from client.console.previews import Marks
 from client.console.questions import CLOCK_SECONDS, is_clock_shown
 from client.console.reply import Reply
+from client.console.verbs.market import line_to_answer
 from client.console.verbs.verb import Panel, Show
 from client.frontend import Command, MatchScene, News, Notice, Scene
 from client.frontends.bridge import Bridge, ConsoleCompleter, Printer, copy_to_clipboard, rings_for
@@ -53,6 +54,7 @@ class Screen(PointingWindow):
     def __init__(self, console: Console, send: Callable[[Command], None], look: Look) -> None:
         self._console = console
         self._send = send
+        console.is_stepping_out = False
         self._has_motion = look.has_motion
         self._focus = Focus()
         self._motion = Motion()
@@ -193,9 +195,7 @@ class Screen(PointingWindow):
         """The first pick writes a line, and the same pick again enters it."""
         console, focus = self._console, self._focus
         verb, is_whole = console.verb_of(line), not console.preview(line).is_complaint
-        is_in_doubt = (
-            line.startswith("take") and time.monotonic() - self._terms_changed_at < _SETTLING_SECONDS
-        )
+        is_in_doubt = line.startswith("take") and self._deserves_a_look(line)
         if is_whole and verb and verb.is_harmless and thing.kind == "line" and not is_in_doubt:
             self._enter(line)
         elif is_whole and thing == focus.picked and line == self.buffer.text.strip():
@@ -213,6 +213,13 @@ class Screen(PointingWindow):
                 and console.completions(f"{line} ")[1]
             ):
                 self.point_afresh()
+
+    def _deserves_a_look(self, taking: str) -> bool:
+        """Whether the posting asks for a gift, or any has just changed."""
+        situation = self._console.situation
+        gifts = [seat for seat, terms in situation.postings.items() if not terms.gives and terms.ducati <= 0]
+        is_gift = taking in (line_to_answer(situation, seat) for seat in gifts)
+        return is_gift or time.monotonic() - self._terms_changed_at < _SETTLING_SECONDS
 
     def _confirm(self, *, is_in_burst: bool = False) -> None:
         line, is_typed = self.buffer.text, self._focus.picked is None

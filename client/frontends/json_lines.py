@@ -24,6 +24,7 @@ from client.frontend import (
     Happened,
     Hinted,
     Invited,
+    Judged,
     LobbyScene,
     MatchScene,
     News,
@@ -46,6 +47,7 @@ Line = dict[str, object]
 
 
 def news_line(news: News) -> Line:
+    assert not isinstance(news, Judged)  # A review has no JSON front end.
     match news:
         case Happened(event):
             line: Line = msgspec.to_builtins(event)
@@ -94,6 +96,7 @@ def ending_line(ending: Ending) -> Line:
         "file": ending.file,
         "places": places(state),
         "points": score_sheet(state),
+        **ending.fields,
         "closing": True,
     }
 

@@ -151,7 +151,7 @@ async def _converse_by_lines(transcript: Transcript, printer: Printer) -> None:
                 return
             printer.prompt_was_answered()
             transcript.enter(without_keys(line) or transcript.console.default_line)
-            reading = _start_reading(transcript)
+            reading = reading if transcript.is_over else _start_reading(transcript)
         transcript.flush()
         if not transcript.is_over:
             printer.prompt("> ")
@@ -191,4 +191,5 @@ async def _follow_pipe(transcript: Transcript, printer: Printer) -> None:
                 printer.print([f"> {plain_line(line[:MAX_LINE_CHARACTERS]).rstrip()}"])
                 transcript.enter(line)
                 transcript.flush()
-            reading = _start_reading(transcript)
+            if not transcript.is_over:  # Or the next line would be lost to whatever follows.
+                reading = _start_reading(transcript)

@@ -33,12 +33,15 @@ def farewell(console: Console, cells: int) -> list[str]:
     """The score sheet, if there is a result, and where the match went."""
     situation = console.situation
     ending = situation.match.ending if situation.match else None
-    if ending is None:
+    if ending is None or console.is_stepping_out:
         return []
-    has_result = ending.kind == "finished" and situation.has_begun
+    has_result = ending.kind == "finished" and situation.has_begun and not ending.verdict
     lines = score_panel(situation, cells, console.chronicle.history) if has_result else []
     if ending.kind not in ("dropped", "halted"):  # Those are told as the command's error.
         lines.append(bold(console.headline()))
+    lines += company.remarks(situation)
+    if ending.can_review and ending.file:
+        lines.append("`saltledger review` shows where the points came from, and what cost most.")
     return lines + ([f"The match is saved in {inert(ending.file)}"] if ending.file else [])
 
 
@@ -77,7 +80,9 @@ def _setting(console: Console, asked_before: tuple[int, str | None] | None, cell
         return panel_lines(console, shown, cells) if is_wanted and shown.panel in console.panels else []
 
     opens_turn = is_new_turn and question != "answer"
-    has_rivals = opens_turn and "rivals" in console.panels
+    has_rivals = (
+        opens_turn and "rivals" in console.panels and not (situation.match and situation.match.is_scenario)
+    )
     return [
         *([dim(deck_text(state).capitalize()), *captains(situation, cells)] if has_rivals else []),
         *panel(Show("map"), opens_turn or (is_new_step and question in ("sail", "compass"))),
@@ -101,7 +106,7 @@ class Transcript:
     def __init__(self, console: Console, send: Send, printer: Printer, *, is_attended: bool = False) -> None:
         """Someone who `is_attended` can be asked, after a match among friends, whether to play again."""
         self._is_attended = is_attended
-        self._must_wipe = False
+        self._must_wipe = console.is_stepping_out = False
         self.console = console
         self.is_over = self.has_told_result = False
         self.changed = asyncio.Event()
@@ -209,8 +214,8 @@ class Transcript:
             printer.print(_setting(console, self._asked, cells))
             self._asked = (situation.state.turn, situation.question)
         self._last_prompt = prompt
-        notices = ["  ".join(parts) for parts in (company.clocks(situation), company.market(situation))]
-        printer.say(filter(None, [*notices, *company.warnings(situation), *lines]))
+        boards = ["  ".join(parts) for parts in (company.clocks(situation), company.market(situation))]
+        printer.say(filter(None, [*boards, *company.notices(situation), *lines]))
 
     def take_bell(self) -> bool:
         rings, self._rings = self._rings, False

@@ -1,23 +1,29 @@
 """The pages of the home screen, as data. Every entry leads to another page, or to a command line."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 
 from msgspec import Struct, field
 
-from client.bot_names import BOT_LEVELS
 from client.console.book.rulebook import HelpPage, topic_page, topics
+from client.storage.data_folder import DataFolder
 from client.storage.saved_match import SavedMatch
-from client.text.markup import even
+from client.study.logbook import Logbook
+from client.study.logbook_page import logbook_page
+from client.study.scenarios import scenarios
+from client.text.markup import even, wrap_all
+from client.text.nouns import count
 from client.tutorial.chapters import CHAPTERS
 from engine.content.loading import bundled_content
 from engine.rule_sets import RULE_SETS
 from protocol.text import inert
 
 MOST_MATCHES, MOST_TO_CONTINUE = 200, 3
+_MATCH = "match:"
 _LEVELS = {
-    "random": "plays at random",
+    "novice": "makes a beginner's mistakes",
     "steady": "a sound opponent",
+    "mixed": "a trader, a hunter, an explorer",
     "expert": "thinks ahead, and is hard to beat",
 }
 
@@ -53,13 +59,16 @@ class Visit(Struct):
     name: str = ""
     matches: list[tuple[datetime, SavedMatch]] = field(default_factory=list)
     unfinished: list[SavedMatch] = field(default_factory=list)
+    medals: Mapping[str, str] = {}
+    logbook: Logbook | None = None
+    """Read when it is first asked for."""
     trouble: str = ""
     """Why the last command stopped."""
     chosen: dict[str, str] = field(
         default_factory=lambda: {
             "rules": "voyage",
             "seats": "3",
-            "level": "steady",
+            "level": "novice",
             "friends": "near",
             "people": "1",
             "clock": "none",
@@ -81,7 +90,7 @@ _CLOCK = Setting(
         "5+15": "5 minutes each, +15 s a turn",
     },
 )
-_LEVEL = Setting("level", "Bots", {level: _LEVELS[level] for level in BOT_LEVELS})
+_LEVEL = Setting("level", "Bots", _LEVELS)
 _FRIENDS = Setting(
     "friends",
     "Friends",
@@ -109,9 +118,10 @@ def _home(visit: Visit) -> Page:
             *_continuations(visit),
             Entry("Learn", "five short chapters, then a voyage with tips", "learn"),
             Entry("Play", "against bots, or friends at this keyboard", "play"),
+            Entry("Challenges", "the day's voyage, and ten short scenarios", "challenges"),
             Entry("Host", "open a table for friends, near or far", "host"),
             Entry("Join", "sit down at a friend's table", "join"),
-            Entry("Your matches", "go on with one, or watch it again", "matches"),
+            Entry("Your matches", "your logbook; go on with one, review it or watch it", "matches"),
             Entry("The rules", "and every card", "rules"),
             Entry("Quit"),
         ),
@@ -161,8 +171,44 @@ def _matches(visit: Visit) -> Page:
     for played, saved in visit.matches[:MOST_MATCHES]:
         verb = "resume" if saved.progress == "unfinished" else "replay"
         note = f"{played:%d %b %H:%M}, {even(inert(saved.outcome))}, {_describe(saved)}"
-        entries.append(Entry(verb.capitalize(), note, command=(verb, saved.file)))
-    return Page("Your matches" if entries else "You have no saved matches yet.", tuple(entries))
+        if saved.progress == "finished":
+            entries.append(Entry("Look back", note, page=f"{_MATCH}{saved.file}"))
+        else:
+            entries.append(Entry(verb.capitalize(), note, command=(verb, saved.file)))
+    logbook = Entry("Logbook", "results, bests and streaks", "logbook")
+    return Page("Your matches", (logbook, *entries)) if entries else Page("You have no saved matches yet.")
+
+
+def _match(file: str) -> Page:
+    review = Entry("Review", "the ledger, and the decisions that cost most", command=("review", file))
+    replay = Entry("Replay", "move by move, with hints and practice", command=("replay", file))
+    return Page("A finished match", (review, replay), back="matches")
+
+
+def _logbook(visit: Visit) -> Page:
+    logbook = visit.logbook = visit.logbook or Logbook(DataFolder())
+    troubles = [even(f"{trouble} It is passed over.") for trouble in logbook.troubles]
+    return Page(
+        "Logbook", text=lambda cells: logbook_page(logbook, cells) + wrap_all(troubles, cells), back="matches"
+    )
+
+
+def _challenges(visit: Visit) -> Page:
+    daily = Entry("The day's voyage", "the same deal for everyone, with a par", command=("daily",))
+    return Page(
+        "Challenges",
+        (
+            daily,
+            *(
+                Entry(
+                    each.title,
+                    f"{visit.medals.get(name, 'no medal yet')}, {count(each.turns, 'turn')}",
+                    command=("play", "--scenario", name),
+                )
+                for name, each in scenarios().items()
+            ),
+        ),
+    )
 
 
 def _rules(visit: Visit) -> Page:
@@ -183,12 +229,16 @@ _PAGES: dict[str, Callable[[Visit], Page]] = {
     "host": _host,
     "join": _join,
     "matches": _matches,
+    "logbook": _logbook,
+    "challenges": _challenges,
     "rules": _rules,
 }
 
 
 def page_named(name: str, visit: Visit) -> Page:
-    """Any other name is a topic of the rules."""
+    """Any other name is a match's, or a topic of the rules."""
+    if name.startswith(_MATCH):
+        return _match(name.removeprefix(_MATCH))
     if name in _PAGES:
         return _PAGES[name](visit)
     return Page("", text=topic_page(bundled_content(), name), back="rules")

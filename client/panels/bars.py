@@ -27,8 +27,8 @@ def _bar(left: str, rights: Sequence[str], cells: int) -> str:
 def tab_bar(situation: Situation, tabs: Sequence[Panel], current: Panel | None, cells: int) -> str:
     names = "".join(button("tab", tab, tab.capitalize(), "tab" if tab == current else "") for tab in tabs)
     brand = mark("brand", " Saltledger ") if cells >= _ROOMY or not tabs else ""
-    if not situation.has_begun:
-        return _bar(brand, [], cells)
+    if not situation.has_begun or (situation.match and situation.match.is_scenario):
+        return _bar(brand + names, [], cells)
     state = situation.state
     deck = "game over" if state.over else term("Deck", deck_text(state))
     venice = " · Venice card to come" if state.venice_window else ""
@@ -57,7 +57,11 @@ def links(situation: Situation, detail: int = _ALL) -> list[str]:
         if person.link == "online":
             parts.append(f"● {name} {route_text(person, detail)}".rstrip())
         elif person.link == "offline":
-            parts.append(mark("alarm", f"○ {name} offline {clock(person.link_since)}"))
+            parts.append(
+                mark(
+                    "alarm", f"○ {name} {'quit' if person.has_quit else 'offline'} {clock(person.link_since)}"
+                )
+            )
     if situation.match and situation.match.agreed:
         turn, digest = situation.match.agreed
         parts.append(f"✓ turn {turn} {digest[:_HASH_DIGITS]}")

@@ -8,7 +8,7 @@ from client.panels.canvas import Canvas
 from client.panels.theme import rule
 from client.situation import Situation
 from client.text import nouns
-from client.text.markup import bold, dim, mark, pad, table, width, wrap_all
+from client.text.markup import bold, dim, mark, pad, table, width, wrap
 from engine.content.catalogue import Content
 from engine.outcome import places, score_sheet, scores
 
@@ -63,6 +63,7 @@ def score_panel(situation: Situation, cells: int, history: Sequence[Sequence[int
         rows.append([_source_name(source), *(points[seat] or dim("-") for seat in order)])
     rows.append([bold("Total"), *(dim("left") if state.players[s].left else bold(totals[s]) for s in order)])
     lines = [rule("Final score" if state.over else "Score if the game ended now", cells)]
+    lines += wrap(told, cells) if (told := tally(situation.scene.night)) else []
     sheet = table(rows, cells, right=range(1, len(order) + 1))
     bases = ["", *(_basis(state.content, source) for source in score_sheet(state)), ""]
     if width(sheet[0]) + 3 + max(map(len, bases)) <= cells:
@@ -70,7 +71,7 @@ def score_panel(situation: Situation, cells: int, history: Sequence[Sequence[int
             f"{line}   {dim(basis)}" if basis else line for line, basis in zip(sheet, bases, strict=True)
         ]
     lines += sheet
-    lines += wrap_all(filter(None, [_reason(situation, order), tally(situation.scene.night)]), cells)
+    lines += wrap(_reason(situation, order), cells)
     room = max(width(situation.name(seat, room)) for seat in order)
     for seat in order:
         bar = "▆" * (max(0, totals[seat]) * max(1, cells - room - 12) // max(1, *totals))

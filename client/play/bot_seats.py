@@ -6,7 +6,7 @@ from functools import partial
 
 import trio
 
-from client.bot_names import BOT_LEVELS
+from client.bot_names import EXTERNAL_BOT
 from client.external_bot import open_bot
 from engine.actions import Action
 from engine.view import View
@@ -18,14 +18,14 @@ class BotSeats:
 
     def __init__(self, levels: Mapping[int, str], seed: int, pace: float) -> None:
         self.pace = pace
-        self._levels = levels
+        self.levels = levels
         self._seed = seed
         self._task: tuple[int, View] | None = None
         self._has_task = trio.Event()
 
     def built_in(self) -> set[int]:
         """The seats that no outside program plays."""
-        return {seat for seat, level in self._levels.items() if level in BOT_LEVELS}
+        return {seat for seat, level in self.levels.items() if not level.startswith(EXTERNAL_BOT)}
 
     def ask(self, position: int, view: View) -> None:
         """Asking again about the same position does nothing."""
@@ -42,7 +42,7 @@ class BotSeats:
         with ExitStack() as stack:
             bots = {
                 seat: stack.enter_context(open_bot(level, self._seed, seat))
-                for seat, level in self._levels.items()
+                for seat, level in self.levels.items()
             }
             while True:
                 await self._has_task.wait()

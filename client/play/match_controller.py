@@ -1,6 +1,7 @@
 """A person at a running match: their commands go to the node, and its changes go to their front end."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 import trio
@@ -22,6 +23,7 @@ from client.frontend import (
     Say,
 )
 from client.play.bot_seats import BotSeats
+from client.play.company.banter import Banter
 from client.play.company.evening import Evening
 from client.play.company.manners import IS_AWAY, IS_BACK, RESIGNS, TableManners, news_of_chat
 from client.play.company.market import Market
@@ -30,6 +32,7 @@ from client.play.company.viewers import Viewers
 from client.play.options import PlayOptions
 from client.play.scenes import ending_of, match_scene, news_of, untold_advice
 from client.play.session import Session
+from client.storage.saved_match import Help
 from engine.actions import Action
 from engine.bots.hint import hint
 from engine.refusals import Reason, Refusal
@@ -54,6 +57,7 @@ class MatchController:
         options: PlayOptions,
         on_change: Callable[[], None],
         evening: Evening,
+        on_help: Callable[[Help], None] = lambda kind: None,
         news: Sequence[News] = (),
     ) -> None:
         genesis = node.replica.match.genesis
@@ -69,7 +73,8 @@ class MatchController:
         self._tidings = Tidings(genesis.names)
         self._is_away = options.autoplay is not None
         self._stays_after_end = options.stays_after_end
-        self._on_change = on_change
+        self._on_change, self._on_help = on_change, on_help
+        self._banter = Banter(bots.levels, people)
         self._scene: MatchScene | None = None
         self._ending: Ending | None = None
         self._desync: Desync | None = None
@@ -94,6 +99,8 @@ class MatchController:
 
     def changed(self, updates: Sequence[Update], chats: Sequence[Chat], placards: Sequence[Change]) -> None:
         self._viewers.tell_all(partial(self._news_for, updates, chats, placards))
+        for seat, text in self._banter.on(updates) if self._scene else ():
+            self._chatter(seat, text)
         self._notice_desync()
         self._notice_end()
         self._market.tend(updates, placards)
@@ -111,6 +118,11 @@ class MatchController:
             yield from news_of(update, match, seat)
         for change in placards:
             yield from self._tidings.of_change(change, seat)
+
+    def _chatter(self, bot: int, text: str) -> None:
+        with suppress(BallotError):
+            said = self._manners.say(bot, text, is_suggestion=False)
+            self._viewers.tell_all(lambda viewer: said)
 
     def _notice_desync(self) -> None:
         match = self._replica.match
@@ -178,6 +190,8 @@ class MatchController:
         if position == replica.match.page.position:
             if replica.deciding_seat() == seat and self._is_played_by_bot(seat):
                 replica.act(seat, action)
+                if seat in self._viewers.people:
+                    self._on_help("bot")
             else:
                 self._bots.forget()
 
@@ -233,6 +247,7 @@ class MatchController:
                     raise Refusal(Reason.NOT_YOUR_MOVE)
                 if not self._is_hinting:
                     self._is_hinting = True
+                    self._on_help("hints")
                     self._nursery.start_soon(self._find_hint, replica.view(seat))
             case "away" | "back":
                 if self._is_away != (command == "away"):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from client.errors import BadInput, Failure
 from client.storage.data_folder import DataFolder
 from client.storage.friends import Friend, Friends
-from client.storage.saved_match import SavedMatch
+from client.storage.saved_match import Help, SavedMatch, standings_in
 from engine.outcome import winners
 from p2p.disk.durable import remove
 from p2p.disk.journal import check_is_free, create_journal
@@ -81,7 +81,13 @@ class OwnSeat:
         if conclusion and conclusion != "adjourned" and conclusion != saved.progress:
             saved.progress = conclusion
             saved.winners = tuple(winners(match.state)) if conclusion == "finished" else ()
+            saved.standings = standings_in(match) if conclusion != "halted" else ()
         if saved != before:
+            self.keep()
+
+    def note_help(self, kind: Help) -> None:
+        if self.saved.help not in (kind, "bot"):
+            self.saved.help = kind
             self.keep()
 
     def remember_friends(self, genesis: Genesis) -> None:

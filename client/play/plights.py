@@ -26,7 +26,7 @@ def advice_on(plight: Plight, match: Match, own_seat: int | None) -> str:
         case "cut off":
             return f"If the match went on or ended while you were away, ask {any_of} {_FOR_A_COPY}."
         case "adjourned":
-            return f"The match was adjourned. No clock runs and nobody is voted on until {all_of} can come."
+            return f"The match was adjourned, and waits for {all_of} to pick Continue too."
         case "miscounted":
             way_on = _way_on(match, plight.seats)
             return f"{all_of} signed a move from a wrong game state, and can sign no other. {way_on}"

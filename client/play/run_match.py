@@ -66,7 +66,14 @@ async def run_match(
         bots = BotSeats(levels, seat.bot_seed(genesis), options.pace)
         on_change, news = partial(seat.keep_up_to_date, node), [*restored.news, *news]
         ending = await MatchController(
-            session, node, bots, options=options, on_change=on_change, evening=evening or Evening(), news=news
+            session,
+            node,
+            bots,
+            options=options,
+            on_change=on_change,
+            evening=evening or Evening(),
+            on_help=seat.note_help,
+            news=news,
         ).run()
         session.farewell = ""
         return ending

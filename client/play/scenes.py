@@ -161,9 +161,7 @@ def ending_of(node: Node, kind: Conclusion | Literal["claimed"]) -> Ending:
         case "left":
             explanation = "You have left the match, which goes on without you."
         case "adjourned":
-            explanation = (
-                "The match is adjourned. To go on, each picks Continue, or runs `saltledger resume`."
-            )
+            explanation = "The match is adjourned. Another time, each picks Continue on the home screen."
         case "claimed":
             explanation = (
                 "Your claim is in the match file. It is no result, and the match can still be resumed."

@@ -154,6 +154,24 @@ def show_alone(front_end: FrontEnd, scene: Scene) -> None:
     run_session(front_end, open_at)
 
 
+class _Aside:
+    """Takes a front end's place, for something that brings its own."""
+
+    def __init__(self, activity: Callable[[], Awaitable[object]]) -> None:
+        self._activity = activity
+
+    def show(self, scene: Scene, news: Sequence[News]) -> None:
+        pass
+
+    async def run(self, send: Callable[[Command], None]) -> None:
+        await self._activity()
+
+
+def run_alone(activity: Callable[[], Awaitable[object]]) -> None:
+    """For a review or a practice game, which a signal must stop as it does a match."""
+    show_alone(_Aside(activity), MatchScene((), None, None))
+
+
 def run_session(front_end: FrontEnd, game: Callable[[Session], Awaitable[object]]) -> Ending | None:
     """Returns how the match ended, if it did. Raises `Failure` if it could not go on."""
     session = Session(front_end)

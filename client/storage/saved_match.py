@@ -9,15 +9,36 @@ from msgspec import Meta, Struct, field
 from client.storage.match_files import holds_match
 from client.storage.stored import Format, Stored
 from engine.content.loading import MAX_PLAYERS
+from engine.outcome import places, scores
 from p2p.local.config import NetworkConfig
 from p2p.local.public_servers import MAX_MAILBOXES
 from protocol.address import Address, Addresses
 from protocol.encoding import Hash, Natural
+from protocol.history.match import Match
+from protocol.identity import Key
 from protocol.versions import FIRST_FORMAT
 
 SHARED_FORMAT = 2
 """Of a match with `companions`, whose seats release 1.0.0 would leave unplayed."""
 MatchStatus = Literal["unfinished", "finished", "dropped", "left", "halted"]
+
+
+Help = Literal["", "hints", "bot"]
+
+
+class Standing(Struct, frozen=True):
+    key: Key
+    is_bot: bool
+    score: int
+    place: int
+
+
+def standings_in(match: Match) -> tuple[Standing, ...]:
+    rows = zip(match.genesis.seats, scores(match.state), places(match.state), strict=True)
+    return tuple(
+        Standing(each.key, each.runner != seat, score, place)
+        for seat, (each, score, place) in enumerate(rows)
+    )
 
 
 class _StoredNetwork(Struct, frozen=True):
@@ -58,11 +79,19 @@ class SavedMatch(Stored, kw_only=True):
     table: str = ""
     """A guest's invite to the host, for when there is no file to name the others."""
 
+    # What the match file cannot show.
+    help: Help = ""
+    """The most that the person has had. Release 1.0.0 did not note it."""
+    daily: str = ""
+    """The date, if it is a day's voyage."""
+
     # Copied from the match file, so that listing matches need not replay them.
     rules: str = ""
     names: Annotated[tuple[str, ...], Meta(max_length=MAX_PLAYERS)] = ()
     progress: MatchStatus = "unfinished"
     winners: tuple[int, ...] = ()
+    standings: Annotated[tuple[Standing, ...], Meta(max_length=MAX_PLAYERS)] = ()
+    """By seat, once it is over here."""
 
     @property
     def network(self) -> NetworkConfig | None:
@@ -85,8 +114,23 @@ class SavedMatch(Stored, kw_only=True):
         return f"won by {winners}" if winners else self.progress
 
     @property
+    def is_over(self) -> bool:
+        """With a result for this seat."""
+        return self.progress not in ("unfinished", "halted")
+
+    @property
+    def scores(self) -> list[int]:
+        return [standing.score for standing in self.standings] if self.progress == "finished" else []
+
+    @property
+    def company(self) -> str:
+        """The names, with the scores if it is finished."""
+        scored = [f"{name} {score}" for name, score in zip(self.names, self.scores, strict=False)]
+        return ", ".join(scored or self.names)
+
+    @property
     def title(self) -> str:
-        return f"{self.rules}: {', '.join(self.names)}" if self.names else "a match that was starting"
+        return f"{self.rules}: {self.company}" if self.names else "a match that was starting"
 
     def has_file(self, match_id: bytes) -> bool:
         return bool(self.file) and holds_match(Path(self.file), match_id)

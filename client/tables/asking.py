@@ -35,6 +35,7 @@ def ask_name_once(home: DataFolder) -> None:
 def ask_for_companions(own_name: str, number: int) -> list[str]:
     """The names of the others at this keyboard."""
     names: list[str] = []
+    click.echo("Type each player's name, and press Enter.")
     while len(names) < number:
         seat = len(names) + 2
         try:

@@ -68,5 +68,12 @@ def choose_lan_table(
         if host_name is not None:
             raise BadInput(f"Several hosts here are named {host_name}. Join with an invite instead.")
         return None
-    chosen = tables[click.prompt("Which table", type=click.IntRange(1, len(tables)), default=1) - 1]
+    chosen = tables[
+        click.prompt(
+            "Which table? Type its number, or just press Enter for",
+            type=click.IntRange(1, len(tables)),
+            default=1,
+        )
+        - 1
+    ]
     return Destination(chosen.addresses, chosen.pin)

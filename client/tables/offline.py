@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from client.bot_names import CAPTAINS, level_of_next
 from client.errors import BadInput
 from client.frontend import Ending, FrontEnd
 from client.play.company.evening import Evening
@@ -12,6 +15,7 @@ from client.play.run_match import run_match
 from client.play.session import Session, run_session
 from client.storage.data_folder import DataFolder, chosen_name
 from client.storage.saved_match import SHARED_FORMAT, new_secrets
+from client.tables.daily import with_par
 from protocol.history.genesis import SignedGenesis, Terms, match_id_of
 from protocol.lobby import Lobby, LobbyError, Member
 from protocol.peer.seat import bot_credentials, person_credentials
@@ -29,16 +33,17 @@ def play_offline(
     save: Path | None = None,
     companions: Sequence[str] = (),
     has_curtain: bool = False,
+    daily: str = "",
 ) -> Ending | None:
     """The person takes seat 0, and their companions and the bots follow in order."""
     home, options = DataFolder(), PlayOptions(autoplay, pace, has_curtain=has_curtain)
     people = [home.name_at_table(name, among_others=False), *map(chosen_name, companions)]
 
     async def game(session: Session) -> None:
-        seat = _new_match(home, Terms(rules, "seeded", seed), people, bots, save)
         await play_evening(session, seat, options, save)
 
-    return run_session(front_end, game)
+    seat = _new_match(home, Terms(rules, "seeded", seed), people, bots, save, daily)
+    return run_session(with_par(front_end, seat.saved), game)
 
 
 async def play_evening(
@@ -56,9 +61,14 @@ async def play_evening(
 
 
 def _new_match(
-    home: DataFolder, terms: Terms, people: Sequence[str], bots: Sequence[str], save: Path | None
+    home: DataFolder,
+    terms: Terms,
+    people: Sequence[str],
+    bots: Sequence[str],
+    save: Path | None,
+    daily: str = "",
 ) -> OwnSeat:
-    saved = new_secrets()
+    saved = replace(new_secrets(), daily=daily)
     seats = [person_credentials(people[0], home.identity, saved.match_secret)]
     lobby = Lobby(terms, len(people) + len(bots), Member.of(seats[0]))
     for name in people[1:]:
@@ -69,8 +79,9 @@ def _new_match(
         except LobbyError:
             raise BadInput(f"The name {name} is too like another at this table.") from None
         saved.format, saved.companions = SHARED_FORMAT, (*saved.companions, name)
-    for level in bots:
-        seats.append(bot_credentials(lobby.free_bot_name(), saved.match_secret))
+    for wanted in bots:
+        level = level_of_next(wanted, saved.bots)
+        seats.append(bot_credentials(lobby.free_bot_name(CAPTAINS.get(level)), saved.match_secret))
         saved.bots[lobby.seat(Member.of(seats[-1], is_bot=True)).name] = level
     body = lobby.genesis()
     match_id = match_id_of(body)

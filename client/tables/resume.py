@@ -13,6 +13,7 @@ from client.play.session import Session, run_session
 from client.storage.data_folder import DataFolder
 from client.storage.match_files import bytes_if_there, read_match
 from client.tables.asking import ask_which_match
+from client.tables.daily import with_par
 from client.tables.guest import join_match
 from client.tables.lobbies.disclosure import disclosure
 from client.tables.lobbies.guest import Destination, lost_file_advice
@@ -123,7 +124,7 @@ def resume_match(
                 )
                 await play_rematches(venue, seat)
 
-    run_session(front_end, game)
+    run_session(with_par(front_end, saved), game)
 
 
 def _whom_to_ask(seat: OwnSeat, invite: Invite | None, *, lost_file: bool) -> Destination:

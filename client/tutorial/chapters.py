@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from client.console.verbs.verb import Panel
-from client.tutorial.stage import Position
+from client.study.positions import Position
 from engine.state import CorsairShip, CrewMember, PileId
 
 

@@ -1,6 +1,6 @@
 """A console that leads the player through the chapters. A move that would leave the script is not made."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from client.console.buttons import Button
 from client.console.console import Console
@@ -9,8 +9,8 @@ from client.console.news.chronicle import Chronicle
 from client.console.reply import Reply
 from client.console.understanding import understand
 from client.console.verbs.table import HELP, LOOKING_VERBS
-from client.console.verbs.verb import Meaning, Moves, Panel, Seek, Share, Show, Verb
-from client.frontend import Act, Command
+from client.console.verbs.verb import Direction, Meaning, Moves, Panel, Seek, Verb
+from client.frontend import Act
 from client.situation import Situation
 from client.text.markup import bold, typed
 from client.text.words import Misread, Unfinished, Words
@@ -161,7 +161,7 @@ class Tutor(Console):
             self._go_to(self._chapter, self._step + 1)
         return reply
 
-    def _obey(self, meaning: Show | Share | Seek | Command | Literal["quit"]) -> Reply:
+    def _obey(self, meaning: Direction) -> Reply:
         if not isinstance(meaning, Seek):
             return super()._obey(meaning)
         if not meaning.absolute and not self.is_at_end:

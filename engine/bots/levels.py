@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from engine.bots.bot import Bot
+from engine.bots.characters import CharacterBot, explorer, hunter, novice, trader
 from engine.bots.expert.bot import ExpertBot
 from engine.bots.random_bot import RandomBot
 from engine.bots.steady.bot import SteadyBot
@@ -10,8 +11,12 @@ from engine.seed_stream import SeedStream
 
 LEVELS: dict[str, Callable[[SeedStream], Bot]] = {
     "random": RandomBot,
+    "novice": lambda stream: CharacterBot(novice),
     "steady": lambda stream: SteadyBot(),
     "expert": ExpertBot,
+    "trader": lambda stream: CharacterBot(trader),
+    "hunter": lambda stream: CharacterBot(hunter),
+    "explorer": lambda stream: CharacterBot(explorer),
 }
 
 

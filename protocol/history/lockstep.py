@@ -46,6 +46,8 @@ class Applied(Struct):
     """The turn and the state hash, if the entry was a checkpoint."""
     flagged: int | None = None
     """The seat whose time has just run out."""
+    action: Action | None = None
+    """The decision, if the entry was one."""
 
 
 class Lockstep:
@@ -120,7 +122,8 @@ class Lockstep:
         """Work out what a move would do, without doing it."""
         match self.kind, move.kind, move.payload:
             case "decision", "action" | "late", payload if move.kind == "action" or self._has_clocks:
-                return apply(self.state, decode(payload, Action))
+                action: Action = decode(payload, Action)
+                return action, *apply(self.state, action)
             case "decision", "undo", b"":
                 if obstacle := self.undo_obstacle():
                     raise obstacle
@@ -138,14 +141,15 @@ class Lockstep:
         if is_late or seat in self.flagged:
             self.flagged[seat] = is_late
 
-    def _decide(self, seat: int, outcome: tuple[State, Log] | None, applied: Applied) -> None:
+    def _decide(self, seat: int, outcome: tuple[Action, State, Log] | None, applied: Applied) -> None:
         if outcome is None:
             self.state = self._undoable.pop()
             self._undos += 1
             applied.events.append(Undone(seat))
             return
         undoable = [*self._undoable, self.state]
-        self._enter(*outcome, applied)
+        applied.action, state, events = outcome
+        self._enter(state, events, applied)
         if awaited_seat(self.state) == seat and self._turn_to_agree is None:
             self._undoable = undoable
 

@@ -2,7 +2,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 import click
-from click.core import ParameterSource
 
 from client.commands.shared import options
 from client.errors import BadInput
@@ -54,9 +53,8 @@ def command(
     if seating:
         from client.tournament.seating_file import own_reservation
 
-        source_of = click.get_current_context().get_parameter_source
-        if fixed := [name for name in _FIXED_BY_A_SEATING if source_of(name) is not ParameterSource.DEFAULT]:
-            raise BadInput(f"A seating fixes the table's players and terms. Leave out --{fixed[0]}.")
+        if fixed := options.first_given(_FIXED_BY_A_SEATING):
+            raise BadInput(f"A seating fixes the table's players and terms. Leave out --{fixed}.")
         reservation = own_reservation(seating)
         players = len(reservation.players)
     if fill >= players:

@@ -1,15 +1,16 @@
 """Options that several commands share. Importing this loads nothing heavy."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
-from client.bot_names import BOT_LEVELS, EXTERNAL_BOT
+from client.bot_names import BOT_LEVELS, BOT_STYLES, EXTERNAL_BOT, MIXED
 from client.system.shell import as_path, as_paths
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -23,12 +24,15 @@ SEED = click.IntRange(-(2**63), 2**63 - 1)
 class _BotLevel(click.ParamType[str]):
     name = "level"
 
+    def __init__(self, *more: str) -> None:
+        self._names = (*BOT_LEVELS, *BOT_STYLES, *more)
+
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
         text = str(value).strip()
-        if text.lower() in BOT_LEVELS:
+        if text.lower() in self._names:
             return text.lower()
         if not text.startswith(EXTERNAL_BOT) or not text.removeprefix(EXTERNAL_BOT).strip():
-            self.fail(f"{text!r} is no bot. Choose {', '.join(BOT_LEVELS)} or exec:COMMAND.", param, ctx)
+            self.fail(f"{text!r} is no bot. Choose {', '.join(self._names)} or exec:COMMAND.", param, ctx)
         return text
 
 
@@ -108,6 +112,12 @@ def _complete_code(ctx: click.Context, param: click.Parameter, typed: str) -> li
     return [typed[: len(typed) - len(start)] + word for word in words]
 
 
+def first_given(names: Iterable[str]) -> str | None:
+    """Of these options of the running command, the first that was typed."""
+    source_of = click.get_current_context().get_parameter_source
+    return next((name for name in names if source_of(name) is not ParameterSource.DEFAULT), None)
+
+
 def together(*options: Callable[[_Function], _Function]) -> Callable[[_Function], _Function]:
     def decorate(function: _Function) -> _Function:
         for option in reversed(options):
@@ -139,10 +149,10 @@ display = together(plain, looks, as_json)
 seed = click.option("--seed", type=SEED, help="Deal from this number, so that the game can be repeated.")
 bots = click.option(
     "--bots",
-    type=BOT_LEVEL,
+    type=_BotLevel(MIXED),
     default="steady",
     show_default=True,
-    help="random, steady, expert or exec:COMMAND.",
+    help="random, novice, steady, expert; trader, hunter, explorer, mixed; or exec:COMMAND.",
 )
 clock = click.option(
     "--clock", type=_Clock(), help="Time for each player, and what each of their turns adds."

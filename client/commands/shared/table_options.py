@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from client.commands.shared.address_options import AddressOptions
-from client.frontend import FrontEnd
+from client.frontend import FrontEnd, MatchScene
 from client.frontends.choose import choose_front_end, is_terminal
+from client.frontends.reviewable import Reviewable
 from client.play.options import PlayOptions
 from client.storage.data_folder import DataFolder
 from client.tables.asking import ask_name_once
@@ -16,6 +17,7 @@ from client.tables.tickets import Patience
 
 if TYPE_CHECKING:
     from client.console.console import Console
+    from client.study.study import Study
 
 WATCHABLE_PACE_SECONDS = 0.35
 
@@ -40,6 +42,20 @@ class TableOptions(Struct, frozen=True):
     wait: float | None = None
 
     def front_end(self, console: "Console | None" = None) -> FrontEnd:
+        """For a match, at the end of which a person is offered its review."""
+
+        async def review(scene: MatchScene, seat: int) -> None:
+            await self.study().review_match(scene, seat)
+
+        front_end = self.bare_front_end(console)
+        return Reviewable(front_end, review) if self.is_attended else front_end
+
+    def study(self) -> "Study":
+        from client.study.study import Study
+
+        return Study(self.bare_front_end, self.play_options.pace)
+
+    def bare_front_end(self, console: "Console | None" = None) -> FrontEnd:
         return choose_front_end(
             self.plain,
             self.ascii_only,

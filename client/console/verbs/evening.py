@@ -2,7 +2,7 @@
 
 from client.console.verbs.table import is_seated_online, word_verb
 from client.console.verbs.verb import Options, Verb
-from client.frontend import Again, Encore, Nudge
+from client.frontend import Again, Encore, Nudge, Review
 from client.situation import Situation
 from client.text.markup import typed
 from client.text.words import Misread, Words
@@ -15,7 +15,7 @@ def encore_of(situation: Situation) -> Encore | None:
 
 def _again_options(situation: Situation, said: list[str]) -> Options:
     encore = encore_of(situation)
-    if not encore or encore.host is not None or "wait" in said:
+    if not encore or encore.host is not None or encore.is_retry or "wait" in said:
         return {}
     rules = (
         {} if said else {name: "other rules" for name in RULE_SET_NAMES if name != situation.state.rules.name}
@@ -26,12 +26,25 @@ def _again_options(situation: Situation, said: list[str]) -> Options:
 
 def _read_again(situation: Situation, words: Words) -> Again:
     encore = encore_of(situation)
+    if encore and encore.is_retry:
+        return Again()
     if words and encore and encore.host is not None:
         raise Misread(
             f"{situation.name(encore.host)} opens the next table, and chooses. Just say {typed('again')}."
         )
     rules = words.maybe({name: name for name in RULE_SET_NAMES})
     return Again(rules, bool(words.maybe({"wait": True})))
+
+
+def can_review(situation: Situation) -> bool:
+    return bool(situation.match and situation.match.ending and situation.match.ending.can_review)
+
+
+def _read_review(situation: Situation, words: Words) -> Review:
+    if not words:
+        return Review(situation.scene.seat or 0)
+    seat = words.maybe(situation.seats_by_number())
+    return Review(words.take(situation.others(), "player") if seat is None else seat)
 
 
 def awaited_people(situation: Situation) -> tuple[int, ...]:
@@ -75,6 +88,15 @@ EVENING_VERBS = (
         "ready",
         "Show your cards, once the keyboard is yours.",
         lambda s: s.match and s.match.curtain is not None,
+    ),
+    Verb(
+        "review",
+        "[PLAYER]",
+        "See where the points came from, and which decisions cost most.",
+        _read_review,
+        is_open=can_review,
+        options=lambda situation, said: {} if said else dict.fromkeys(situation.others(), ""),
+        is_harmless=True,
     ),
     Verb(
         "again",

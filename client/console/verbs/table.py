@@ -31,7 +31,7 @@ def word_verb(word: Word | Literal["quit"], summary: str, is_open: _Test | None,
         aliases,
         is_open=is_open,
         options=lambda _, said: {} if said else options,
-        is_harmless=word in ("hint", "add bot", "back", "ready"),
+        is_harmless=word in ("hint", "add bot", "back", "ready", "start"),
     )
 
 
@@ -122,8 +122,16 @@ def _is_playing(situation: Situation) -> bool:
     return situation.is_playing
 
 
+def _may_have_help(situation: Situation) -> bool:
+    return not (situation.match and situation.match.is_scenario)
+
+
 def _is_playing_alone(situation: Situation) -> bool:
-    return situation.is_playing and situation.match is not None and not situation.match.is_shared
+    return (
+        situation.is_playing
+        and _may_have_help(situation)
+        and not (situation.match and situation.match.is_shared)
+    )
 
 
 def is_seated_online(situation: Situation) -> bool:
@@ -163,7 +171,7 @@ LOOKING_VERBS = (
     ),
 )
 TABLE_VERBS = (
-    word_verb("hint", "Ask what a bot would do, and why.", lambda situation: situation.question),
+    word_verb("hint", "Ask what a bot would do, and why.", lambda s: s.question and _may_have_help(s)),
     word_verb(
         "undo",
         "Take back your last move, if it showed no card, die or offer.",
@@ -211,10 +219,11 @@ LOBBY_VERBS = (
     Verb(
         "admit",
         "NAME",
-        "Seat someone who found the table on the LAN.",
+        "Seat someone on your network who asks to join.",
         lambda situation, words: Admit(words.take(arrivals(situation), "arrival")),
         is_open=lambda situation: _is_host(situation) and arrivals(situation),
         options=_first(arrivals),
+        is_harmless=True,
     ),
     Verb(
         "kick",

@@ -48,7 +48,16 @@ class Share(Struct, frozen=True):
     text: str
 
 
-Meaning = Moves | Show | Help | Share | Seek | Command | Literal["quit"]
+class Cue(Struct, frozen=True):
+    """A word that only one kind of console knows, such as a review's `answer`."""
+
+    word: str
+    number: int | None = None
+
+
+Direction = Show | Share | Seek | Cue | Command | Literal["quit"]
+"""What a line can mean, other than a move or a question."""
+Meaning = Moves | Help | Direction
 Options = dict[str, str]
 """Words that could come next, each with a note."""
 

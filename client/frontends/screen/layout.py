@@ -45,7 +45,9 @@ def _wanted_panel(console: Console, focus: Focus, marks: Marks) -> Panel:
         return "map"
     if verb and verb.panel and is_asked:
         return verb.panel
-    if situation.state.over:
+    if situation.state.over and not (
+        situation.match and situation.match.ending and situation.match.ending.verdict
+    ):
         return "score"
     if situation.question == "stow" and situation.state.rules.has_ship_board:
         return "port" if visitors(situation.state) else "cards" if situation.state.in_port else "map"

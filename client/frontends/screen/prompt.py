@@ -1,6 +1,6 @@
 """The rows above the line: the question, what Enter would do, and the buttons."""
 
-from client.console.company import clocks, market, warnings
+from client.console.company import clocks, market, notices
 from client.console.console import Console
 from client.console.previews import Preview
 from client.frontends.screen.focus import Focus
@@ -10,7 +10,7 @@ from client.pointing.inspection import inspect
 from client.pointing.trade_draft import MONEY, TradeDraft
 from client.pointing.writing import draft_of
 from client.situation import Situation
-from client.text.markup import bold, clip, dim, even, flow, mark, pad, width, wrap, wrap_all
+from client.text.markup import bare, bold, clip, dim, even, flow, mark, pad, width, wrap, wrap_all
 from client.text.things import Kind, spot
 from client.text.words import plain_line
 from engine.trading.postings import ANY
@@ -27,7 +27,8 @@ def prompt_rows(
     """
     head = _notices(console.situation, cells) + _headline(console, cells)
     buttons = _buttons(console, focus, cells)
-    told = wrap(styled(focus.reply), cells, 2) if focus.reply else []
+    is_news = focus.reply and focus.reply.text != bare(console.headline())
+    told = wrap(styled(focus.reply), cells, 2) if focus.reply and is_news else []
     spare = most - len(head) - len(buttons) - len(told)
     if not focus.line.strip():
         # What was just told can be clicked, so it must not move as the mouse comes to it.
@@ -59,7 +60,7 @@ def line_buttons(console: Console, focus: Focus, preview: Preview) -> str:
 
 def _notices(situation: Situation, cells: int) -> list[str]:
     rows = [row for parts in (clocks(situation), market(situation)) if parts for row in flow(parts, cells)]
-    return rows + wrap_all(warnings(situation), cells, 2)
+    return rows + wrap_all(notices(situation), cells, 2)
 
 
 def _headline(console: Console, cells: int) -> list[str]:

@@ -53,10 +53,13 @@ class Tidings:
         if self._is_time_low(now) and now.view and self._warned_in_turn != now.view.state.turn:
             self._warned_in_turn = now.view.state.turn
             yield Notice("Your time is nearly up. After that, plain moves are made for you.", rings=True)
-        if before and not now.ending and not now.adjourning:
+        if before and before.is_paused and not now.is_paused:
+            yield Notice("Everyone is back, and the match goes on.", rings=True)
+        if before and not now.adjourning:
+            way_back = "left the table" if now.ending else "quit, and can come back with `saltledger resume`"
             for was, person in zip(before.people, now.people, strict=True):
                 if person.has_quit and not was.has_quit and not person.is_bot:
-                    yield Notice(f"{person.name} has quit, and can come back with `saltledger resume`.")
+                    yield Notice(f"{person.name} has {way_back}.")
         encore, was_open = now.encore or Encore(), before and before.encore and before.encore.is_open
         if encore.is_open and not was_open and not encore.has_asked and encore.host is not None:
             yield Notice(f"{self._names[encore.host]} has opened the next table.", rings=True)

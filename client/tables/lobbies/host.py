@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 
 from msgspec import Struct
 
+from client.bot_names import CAPTAINS, level_of_next
 from client.errors import BadInput, Failure
 from client.frontend import Admit, Arrival, Command, Dismiss, Invited, LobbyScene, Notice, Say, Word
 from client.play.own_seat import OwnSeat, store_new_match
@@ -51,6 +52,7 @@ class HostLobby(LobbyController):
         self.hosting.starts_when_full = plan.starts_when_full
         self.invitations = venue.invitations
         self._venue, self._plan, self._endpoint = venue, plan, venue.endpoint
+        self._levels: dict[str, str] = {}
         self._errand: Word | None = None
         """The slow command that is under way."""
         self._invited = Invited("", "")
@@ -71,8 +73,8 @@ class HostLobby(LobbyController):
         return OwnSeat(self._venue.home, match_id_of(begin.genesis.body), self._saved)
 
     def _record(self, begin: Begin) -> None:
-        saved, plan, members = self._saved, self._plan, self.hosting.lobby.members
-        saved.bots = {each.name: plan.bots.get(each.name, plan.bot_level) for each in members if each.is_bot}
+        saved, members = self._saved, self.hosting.lobby.members
+        saved.bots = {each.name: self._levels[each.name] for each in members if each.is_bot}
         saved.invite_secret, saved.network = self._endpoint.secret, self._endpoint.config
         saved.addresses = dict(enumerate(begin.addresses))
         store_new_match(self._venue.home, begin.genesis, saved, self._venue.save)
@@ -93,7 +95,10 @@ class HostLobby(LobbyController):
         super().changed()
 
     def add_bot(self, name: str | None = None) -> None:
-        name = name or self.hosting.lobby.free_bot_name()
+        lobby = self.hosting.lobby
+        level = level_of_next(self._plan.bot_level, [each.name for each in lobby.members if each.is_bot])
+        name = name or lobby.free_bot_name(CAPTAINS.get(level))
+        self._levels[name] = self._plan.bots.get(name, level)
         self.hosting.add_bot(bot_credentials(name, self._saved.match_secret))
 
     def scene(self) -> LobbyScene:

@@ -25,7 +25,7 @@ _FATES = {
     "clashed": f"Another table has taken the code's number. {_WAY_ON}",
     "spoilt": f"Someone has blocked the code's number. {_WAY_ON}",
 }
-_ON_THE_LAN = 'Friends on this network need no invite: they type "saltledger join".'
+_ON_THE_LAN = 'Friends on this network need no invite: they pick Join, or type "saltledger join".'
 
 
 def invitation(endpoint: Endpoint) -> Invited:

@@ -28,6 +28,9 @@ class ExpertBot:
         self._playouts = playouts
 
     def choose(self, view: View) -> Action:
+        return self.best_option(view).action
+
+    def best_option(self, view: View) -> Option:
         """First, whether to do anything that leaves the decision open. If not, how to close it.
 
         An opener is played out with steady's closing move, so it is judged against that same move.
@@ -35,7 +38,7 @@ class ExpertBot:
         ranked = best_first(steady.options(view))
         # On a rival's turn there is nothing of ours to play out, and steady judges a trade from both sides.
         if len(ranked) == 1 or view.seat != view.state.active or len(view.me.hand) > VAST_HAND:
-            return ranked[0].action
+            return ranked[0]
         budget = self._playouts * (CARD_PLAYOUTS if question(view.state) in CARD_QUESTIONS else 1)
         closers = _distinct([o for o in ranked if _closes(o) and o.gain > HOPELESS_CLOSER])
         openers = [o for o in ranked if not _closes(o) and o.gain > HOPELESS_OPENER]
@@ -43,7 +46,7 @@ class ExpertBot:
         best = search.best(closers[:1] + openers[:OPENERS], budget)
         if _closes(best):
             best = search.best(closers[:CLOSERS], budget)
-        return best.action
+        return best
 
 
 def _closes(option: Option) -> bool:

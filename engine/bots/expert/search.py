@@ -5,7 +5,8 @@ that falls behind is dropped, and one that leaves nothing to chance is tried onc
 to the moves still in doubt. Within a playout, `steady` makes every further decision.
 
 A playout stops as soon as the rest of the turn would add more noise than knowledge: a decision about
-cards is played out until the ship is to sail, and one about the ship until the turn ends.
+cards is played out until the ship is to sail, one about the ship until the turn ends, and an answer
+to a rival until the offer is closed.
 """
 
 from math import sqrt
@@ -19,6 +20,8 @@ from engine.bots.steady.outlook import CARD_QUESTIONS
 from engine.game import awaited_seat, question
 from engine.playout import advance
 from engine.seed_stream import SeedStream
+from engine.seeded_dealer import SeededDealer
+from engine.state import State
 from engine.view import View
 
 TRUST = 0.25
@@ -30,11 +33,12 @@ _CHANCES = (events.Drew, events.Fired, events.Explored, events.TreasureFound, ev
 
 
 class Search:
-    """For one decision of the active player."""
+    """For one decision."""
 
     def __init__(self, view: View, stream: SeedStream) -> None:
         self._view, self._seed = view, stream.below(1 << 31)
         self._is_about_cards = question(view.state) in CARD_QUESTIONS
+        self._is_own_turn = view.seat == view.state.active
         self._worlds = [imagine(view, self._stream("cards", 0)).faces]
         self._leads: dict[Option, list[float]] = {}
         self._certain: set[Option] = set()
@@ -68,6 +72,18 @@ class Search:
     def _stream(self, purpose: str, world: int) -> SeedStream:
         return SeedStream.numbered(self._seed, f"{purpose}{world}")
 
+    def leads(self, option: Option, worlds: int) -> list[float]:
+        """How far ahead the option leaves the seat in each of so many worlds, which are the same for all."""
+        first = self._play_out(option, 0)
+        if option in self._certain:
+            return [first] * worlds
+        return [first, *[self._play_out(option, world) for world in range(1, worlds)]]
+
+    def leads_from(self, later: View, worlds: int) -> list[float]:
+        """The same, going on from what the seat has in fact seen since."""
+        dealers = [imagine(later, self._stream("later", world)) for world in range(worlds)]
+        return [self._finish(later.state, dealer, []) for dealer in dealers]
+
     def _play_out(self, option: Option, world: int) -> float:
         if world == len(self._worlds):
             self._worlds.append(imagine(self._view, self._stream("cards", world)).faces)
@@ -77,12 +93,21 @@ class Search:
         if option.course and len(option.course.path) in state.rules.sail_lengths(state):
             state, more = advance(state, option.course, dealer)
             log += more
-        while state.turn == self._view.state.turn and (seat := awaited_seat(state)) is not None:
-            if self._is_about_cards and question(state) not in CARD_QUESTIONS:
-                break
-            state, more = advance(state, SteadyBot().choose(dealer.view(state, seat)), dealer)
-            log += more
+        lead = self._finish(state, dealer, log)
         if not any(isinstance(event, _CHANCES) for event in log):
             self._certain.add(option)
+        return lead
+
+    def _finish(self, state: State, dealer: SeededDealer, log: events.Log) -> float:
+        while (seat := awaited_seat(state)) is not None and self._goes_on(state):
+            state, more = advance(state, SteadyBot().choose(dealer.view(state, seat)), dealer)
+            log += more
         view = dealer.view(state, self._view.seat)
-        return self._judge.before_sailing(view) if self._is_about_cards else self._judge.after_turn(view)
+        is_before_sailing = self._is_about_cards and self._is_own_turn
+        return self._judge.before_sailing(view) if is_before_sailing else self._judge.after_turn(view)
+
+    def _goes_on(self, state: State) -> bool:
+        if not self._is_own_turn:
+            return state.offer is not None
+        is_same_turn = state.turn == self._view.state.turn
+        return is_same_turn and (not self._is_about_cards or question(state) in CARD_QUESTIONS)

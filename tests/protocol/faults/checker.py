@@ -24,13 +24,19 @@ def _slot(signed):
     return (seat, *fields[:4]) if tag == "vote" else None
 
 
+def _substance(body):
+    """A vote that is cast again may give other grounds."""
+    fields = msgpack.unpackb(body, use_list=False)
+    return fields[:8]
+
+
 def _history(machine):
     return [page.previous for page in machine.replica.match.pages]
 
 
 def _is_out_of_it(machine):
     """Then it may have taken the others' history in place of its own."""
-    return machine.replica.is_voted_out or machine.replica.match.is_finished
+    return not machine.is_playing or machine.replica.match.is_finished
 
 
 class Checker:
@@ -52,7 +58,7 @@ class Checker:
         for signed in (signed for frame in frames for signed in frame.messages):
             slot = _slot(signed)
             is_own = slot and slot[0] in machine.replica.seats
-            if is_own and self._signed.setdefault(slot, signed.body) != signed.body:
+            if is_own and _substance(self._signed.setdefault(slot, signed.body)) != _substance(signed.body):
                 raise Violation(f"an honest seat signed twice: seat {slot[0]}, position {slot[1]}")
 
     def cheat_sent(self, items):

@@ -167,6 +167,7 @@ class World:
                 self.tally["a whole backup restored"] += 1
                 machine.replica = None
                 self._run_for(0.1)
+                machine.replica = None  # An earlier crash may have rebooted it meanwhile.
                 disk, spare, machine.chat, machine.runs = self._backups[machine]
                 machine.disk, machine.spare = bytearray(disk), bytearray(spare)
                 self.checker.forget(machine)

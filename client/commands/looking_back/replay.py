@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from client.commands.shared import options
-from client.errors import BadInput, Failure
+from client.commands.shared.latest import latest_match
+from client.errors import Failure
 
 if TYPE_CHECKING:
     from protocol.files.replay import Replay
@@ -19,7 +20,7 @@ def command(file: Path | None, **shared: Any) -> None:
     from protocol.files.replay import replay
     from protocol.text import inert
 
-    file = file or _latest_match()
+    file = file or latest_match()
     match_file = read_match(file)
     with checking(file):
         played = replay(match_file)
@@ -29,14 +30,6 @@ def command(file: Path | None, **shared: Any) -> None:
         _step_through(played, shared)
     else:
         raise Failure(f"{inert(str(file))} holds no moves: the match stopped during set-up.")
-
-
-def _latest_match() -> Path:
-    from client.storage.data_folder import DataFolder
-
-    if saved := DataFolder().saved_matches():
-        return Path(saved[0][1].file)
-    raise BadInput("You have no saved matches. Name a match file, or start one with `saltledger play`.")
 
 
 def _print_json(played: "Replay", file: Path) -> None:
@@ -65,7 +58,19 @@ def _print_json(played: "Replay", file: Path) -> None:
 def _step_through(played: "Replay", shared: dict[str, Any]) -> None:
     from client.commands.shared.table_options import TableOptions
     from client.console.replay import ReplayConsole
-    from client.play.session import show_alone
+    from client.play.session import run_alone
 
-    console = ReplayConsole(played)
-    show_alone(TableOptions(**shared).front_end(console), console.situation.scene)
+    given, console = TableOptions(**shared), ReplayConsole(played)
+
+    async def step_and_practise() -> None:
+        while True:
+            front_end = given.bare_front_end(console)
+            front_end.show(console.situation.scene, ())
+            await front_end.run(lambda command: None)
+            if not (view := console.take_fork()):
+                return
+            await given.study().practise(played.names, view)
+            if not given.is_attended:
+                return
+
+    run_alone(step_and_practise)
