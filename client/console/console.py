@@ -162,7 +162,8 @@ class Console:
         now = self.memory.situation = Situation(scene, self.memory.labels, self.memory.unasked.offers)
         if now.has_begun and not before.has_begun:
             reply.sights.clear()  # A resumed match brings its whole history.
-            reply.messages = opening(now, reply.messages) if now.state.turn == 1 else reply.messages
+            if now.state.turn == 1 and not (now.match and now.match.caption):
+                reply.messages = opening(now, reply.messages)
         if isinstance(scene, LobbyScene) and _has_new_code(before, scene):
             reply.clipboard = scene.line_to_send
         reply.messages += vote_news(before, now) + self._interruption(news)

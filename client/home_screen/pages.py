@@ -21,10 +21,10 @@ from protocol.text import inert
 MOST_MATCHES, MOST_TO_CONTINUE = 200, 3
 _MATCH = "match:"
 _LEVELS = {
-    "novice": "makes a beginner's mistakes",
+    "novice": "still learning",
     "steady": "a sound opponent",
-    "mixed": "a trader, a hunter, an explorer",
-    "expert": "thinks ahead, and is hard to beat",
+    "mixed": "three styles",
+    "expert": "hard to beat",
 }
 
 

@@ -139,6 +139,7 @@ _SEA = Chapter(
                 cargo=("silk 1 ducati+market",),
                 hand=("silk 3 ducati+ship",),
                 place="Tunis",
+                spare_orders=3,
                 crew=(CrewMember("Beppe", "helm"), CrewMember("Nico", "below")),
                 has_played=True,
             ),

@@ -12,7 +12,7 @@ from client.text.markup import bold, typed
 from client.tutorial.lessons import FIRST_SHIP_ROUND, course_to_learn, lessons
 from engine.content.loading import bundled_content
 
-RULES, RIVAL, SEED = "voyage", "novice", 19
+RULES, RIVAL, SEED = "voyage", "novice", 20
 # Chance decides whether these come up, so they are taught when they do and never asked for.
 _BY_CHANCE = ("discard", "answer", "compass")
 

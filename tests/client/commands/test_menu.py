@@ -20,12 +20,12 @@ def test_a_newcomer_gives_a_name_and_learns_plays_and_continues_by_clicks_coming
         player.wait_for("at most")
         player.type("\x15Zoë" + ENTER)
         player.wait_for("Welcome aboard, Zoë")
-        for text in ("Learn", "2. Trading", "quit", "Confirm", "Play  ", "merchant", "○ 4", "Set sail"):
+        for text in ("Learn", "2. Trading", "quit", "Confirm", "Play  ", "merchant", "steady", "Set sail"):
             player.click(text)
         player.wait_for("Map  Cards  Rivals")
         for text in ("quit", "Confirm"):
             player.click(text)
-        player.wait_for("merchant: Zoë and")
+        player.wait_for("merchant: Zoë,")
         player.type(ENTER)
         player.wait_for("Map  Cards  Rivals")
         player.type("\x03")

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
-from client.commands.replay import command
+from client.commands.looking_back.replay import command
 from client.console.replay import ReplayConsole
 from client.storage.match_files import read_match
 from protocol.files.replay import replay

@@ -112,6 +112,7 @@ def test_shared_wins_are_split_and_positions_count_from_the_first_player():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
+@pytest.mark.long
 def test_a_stopped_simulation_leaves_no_worker_behind(players):
     simulation = players.start("Ada", "simulate", "--games", 100_000, "--jobs", 2)
     simulation.wait_for("game")

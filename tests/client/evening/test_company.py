@@ -72,6 +72,7 @@ def test_after_an_adjournment_nobody_is_voted_on_until_all_are_back(players):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
+@pytest.mark.long
 def test_quitting_is_told_apart_from_a_crash_and_an_identity_moves_with_its_match(players, tmp_path):
     host, invite = players.host("Ada", "--players", 2, *QUICK, *BOT)
     guest = players.join("Bo", invite)
@@ -98,6 +99,7 @@ def test_quitting_is_told_apart_from_a_crash_and_an_identity_moves_with_its_matc
     told(host, "Bo has another key", "warning")
 
 
+@pytest.mark.long
 def test_an_export_overwrites_nothing_and_an_import_loses_nothing(tmp_path):
     luggage, other = tmp_path / "export", tmp_path / "other"
     run("whoami", "--export", luggage)

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests.client.processes import needs_pty, on_terminal
 from tests.processes import json_lines, run
 
@@ -65,6 +67,7 @@ def test_plain_wipes_the_screen_and_its_scrollback_at_the_curtain():
         assert b"\x1b[3J" in player.raw[seen:]
 
 
+@pytest.mark.long
 def test_a_shared_match_is_resumed_with_all_its_people_and_verifies():
     run(*PLAY, "--json", text="quit\n")
     result = json_lines(run("resume", "--json", "--autoplay", "steady"))[-1]

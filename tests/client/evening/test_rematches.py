@@ -111,6 +111,7 @@ def test_the_rules_can_change_and_a_guest_who_declines_stops_nobody(three_screen
 
 
 @needs_pty
+@pytest.mark.long
 def test_one_click_starts_another_game_against_bots():
     with on_terminal("play", "--rules", "merchant", "--seed", 1, *SCREEN) as player:
         player.wait_for("Rivals")

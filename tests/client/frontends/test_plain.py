@@ -17,6 +17,7 @@ PLAY = ("play", "--players", 2, "--seed", 1, "--pace", 0, "--name", "山田", "-
 
 
 @needs_pty
+@pytest.mark.long
 def test_a_whole_game_is_played_through_the_real_prompt(tmp_path):
     """By asking for a hint at every question, and typing what it says."""
     with on_terminal(*PLAY, "--rules", "merchant", "--save", tmp_path / "match.salt") as player:

@@ -19,6 +19,7 @@ def unaided():
         home.keep_secrets(match_id, saved)
 
 
+@pytest.mark.long
 def test_results_bests_and_streaks_are_counted_and_a_damaged_file_is_named():
     levels = ("steady", "steady", "random", "steady")
     results = [
@@ -71,6 +72,7 @@ def test_a_hint_sets_a_game_apart_and_resigning_is_a_loss():
     ]
 
 
+@pytest.mark.long
 def test_the_record_against_a_friend_goes_by_key(players, monkeypatch):
     host, invite = players.host("Ada", *QUICK[:-1], "--seed", 1, "--autoplay", "steady")
     same_result([host, players.join("Bo", invite, "--autoplay", "random")])

@@ -17,6 +17,7 @@ def played_badly():
     return json_lines(run("play", *QUICK, "--autoplay", "random", "--json"))[-1]
 
 
+@pytest.mark.long
 def test_the_review_of_the_latest_match_adds_up_and_ranks_its_mistakes():
     result, lines = played_badly(), json_lines(run("review", "--json"))
     books = [line for line in lines if line["event"] == "ledger"]
@@ -70,6 +71,7 @@ def test_a_match_that_is_under_way_with_others_gives_no_review_hint_or_practice(
     assert told.count("still under way") == 2 and "Hint for" not in told and "Practice" not in told
 
 
+@pytest.mark.long
 def test_a_replay_gives_hints_and_practice_that_is_kept_apart():
     played_badly()
     told = run("replay", text="turn 5\nhint\nplay from here\naway\n").stdout

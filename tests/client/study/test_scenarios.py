@@ -69,6 +69,7 @@ def medals():
     return {line["name"]: line["medal"] for line in json_lines(run("scenarios", "--json")) if line["medal"]}
 
 
+@pytest.mark.long
 def test_the_best_medal_is_kept_but_not_a_bots():
     play = ("play", "--scenario", "Pay-Day", "--json")
     assert (json_lines(run(*play, "--autoplay", "steady"))[-1]["medal"], medals()) == ("silver", {})

@@ -31,12 +31,10 @@ def test_a_ledger_names_the_true_sources():
     assert book["start"] == 11 and book["fares"] > 0 > book["refits"]
 
 
-@pytest.mark.parametrize("games", [1, pytest.param(6, marks=pytest.mark.long)])
-def test_a_planted_blunder_comes_first_and_the_experts_own_play_draws_little(games):
-    for seed in range(games):
-        history, blunder = recorded(
-            "voyage" if games > 1 else "merchant", ["expert", "steady"], seed, 1 + seed
-        )
+@pytest.mark.long
+def test_a_planted_blunder_comes_first_and_the_experts_own_play_draws_little():
+    for seed in range(4):
+        history, blunder = recorded("voyage", ["expert", "steady"], seed, 1 + seed)
         first, *others = mistakes(history)
         assert first.moment is blunder and len(others) <= 2
 

@@ -196,6 +196,7 @@ def test_without_a_majority_a_player_can_claim_and_the_match_can_still_go_on(pla
 
 
 @only_posix
+@pytest.mark.long
 def test_a_full_disk_stops_a_peer_before_it_sends_what_it_could_not_record(players):
     import resource
 
@@ -227,6 +228,7 @@ def test_an_unwritable_folder_is_found_before_any_invite_is_given(players):
     "stop", ["SIGINT", pytest.param("SIGTERM", marks=long), pytest.param("SIGHUP", marks=long)]
 )
 @only_posix
+@pytest.mark.long
 def test_a_signal_leaves_an_offline_match_resumable(players, stop):
     game = players.start("Ada", "play", "--rules", "merchant", "--seed", 2)
     game.wait_for("your_move")

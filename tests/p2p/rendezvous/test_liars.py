@@ -72,6 +72,7 @@ async def test_a_mailbox_that_guesses_at_the_host_gets_a_few_tries_and_no_invite
     assert set(seen) == {"version"} and len(seen) <= MAX_GUESSES
 
 
+@pytest.mark.long
 async def test_guesses_before_the_code_is_shown_end_nothing_early(nursery, monkeypatch):
     monkeypatch.setattr(offerings, "STRAGGLER_SECONDS", 0.5)
     urls = [(await Liar(behaviour).start(nursery)).url for behaviour in (liars.guess, liars.silence)]
