@@ -107,6 +107,10 @@ class Listen(_Action, frozen=True, tag="listen"):
     story: str
 
 
+class Appoint(_Action, frozen=True, tag="captain"):
+    captain: str
+
+
 TradingAction = Discard | Buy | Offer | Counter | Accept | Decline | Play | Sail | Jump | Stow
 PortAction = Study | Refit | Hire | Sell | Ferry | Listen
-Action = TradingAction | MoveSailor | Fire | PortAction
+Action = TradingAction | MoveSailor | Fire | PortAction | Appoint

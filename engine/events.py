@@ -259,3 +259,29 @@ class ChapterEnded(Event, frozen=True, tag="chapter_ended"):
 
 class Undone(Event, frozen=True, tag="undone"):
     seat: int
+
+
+class Appointed(Event, frozen=True, tag="appointed"):
+    seat: int
+    captain: str
+
+
+class Flooded(Event, frozen=True, tag="flooded"):
+    harbor: str
+    good: str
+
+
+class Relieved(Event, frozen=True, tag="relieved"):
+    seat: int
+    harbor: str
+
+
+class StormMoved(Event, frozen=True, tag="storm_moved"):
+    steps: int
+    """Negative if it was held back."""
+    token: int
+
+
+class ActBegan(Event, frozen=True, tag="act_began"):
+    act: int
+    """Counted from 1."""

@@ -40,7 +40,7 @@ def _awaited(state: State) -> object:
 
 
 def _table_facts(state: State) -> list[Fact]:
-    offer = state.offer
+    offer, storm = state.offer, state.storm
     found: list[Fact] = [
         ("rules", state.rules.name),
         ("players", len(state.players)),
@@ -61,6 +61,12 @@ def _table_facts(state: State) -> list[Fact]:
         ("steps_sailed", state.steps_sailed),
         ("in_port", state.in_port),
         ("plunder", state.plunder),
+        ("sea", state.sea),
+        (
+            "storm",
+            storm
+            and (storm.token, storm.limit, storm.round, storm.floods, storm.gunners, storm.is_flagship_sunk),
+        ),
     ]
     for name, pile in zip(_PILE_NAMES, state.piles, strict=False):
         found += (
@@ -75,6 +81,7 @@ def _player_facts(player: Player) -> tuple[Fact, ...]:
     board = player.board
     return (
         ("active_marker", player.active_marker),
+        ("captain", player.captain),
         ("cargo", player.cargo),
         ("clues", board.clues),
         ("crew", [(member.name, member.post, member.strain, member.fatigued) for member in board.crew]),

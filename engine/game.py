@@ -27,6 +27,8 @@ def new_game(rules: RuleSet, content: Content, players: int, first: int | None =
         raise ContentError(f"there is no map for {rules.name}")
     if rules.has_ship_board and not chart.regions:
         raise ContentError(f"the {rules.name} map has no regions")
+    if rules.is_cooperative and content.storm is None:
+        raise ContentError("there are no numbers for the Storm")
     state = State(rules, content, chart, tuple(Player() for _ in range(players)))
     opening = ChooseFirstPlayer() if first is None else StartWith(first)
     _run(state, (opening, *rules.set_up, BeginRound()), [])

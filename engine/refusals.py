@@ -27,6 +27,7 @@ class Reason(Enum):
     PAYMENT_LIMIT = "At most {limit} Ducati, net, may pass between two players in a turn."
     NO_LATE_PAYMENT = "Once the deck is empty, no Ducati may be traded."
     WRONG_DISTANCE = "This turn's sailing must be {lengths} steps long."
+    NO_SUCH_CAPTAIN = "That captain is not free to pick."
     NO_ROUTE = "No route joins those places."
     ROUTE_REPEATED = "A ship cannot use one route twice in a turn."
     BAD_JUMP = "A Compass leads only to another harbor that holds no Compass."

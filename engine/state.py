@@ -65,6 +65,7 @@ class Player(Struct, gc=False):
     left: int = 0
     """1 for the first to leave the game, 2 for the next... 0 while playing."""
     board: ShipBoard = field(default_factory=ShipBoard)
+    captain: str = ""
 
 
 class OpenOffer(Struct, frozen=True, gc=False):
@@ -98,6 +99,19 @@ class CorsairShip(Struct, frozen=True, gc=False):
     name: str
     place: str
     hits: int = 0
+
+
+class Storm(Struct, frozen=True, gc=False):
+    """The enemy of a co-operative game."""
+
+    limit: int
+    token: int = 0
+    round: int = 1
+    floods: tuple[tuple[str, str], ...] = ()
+    """Each flooded harbor with the good that it needs, oldest first."""
+    gunners: tuple[int, ...] = ()
+    """The seats that have hit the flagship."""
+    is_flagship_sunk: bool = False
 
 
 class State(Struct, gc=False):
@@ -139,6 +153,10 @@ class State(Struct, gc=False):
     steps_sailed: int = 0
     in_port: bool = False
     plunder: int = 0
+
+    sea: int = 0
+    """The number of a random sea, from 1."""
+    storm: Storm | None = None
 
     def copy(self) -> "State":
         players = [replace(player, board=replace(player.board)) for player in self.players]

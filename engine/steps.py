@@ -19,7 +19,7 @@ from engine.requests import DealerRequest
 from engine.state import State
 from engine.view import View
 
-Question = Literal["discard", "trade", "answer", "sail", "compass", "stow"]
+Question = Literal["discard", "trade", "answer", "sail", "compass", "stow", "captain"]
 
 
 class Step(Struct, frozen=True, gc=False):
@@ -110,6 +110,10 @@ class RuleSet(Struct, frozen=True, eq=False):
     """The seats that have won, from the places."""
     match_format: int = 1
     """The lowest format of match file that can hold its actions."""
+    hits_allowed: Callable[[State, str, int], int] = lambda state, corsair, hits: hits
+    """How many of the active ship's hits on this corsair count."""
+    is_cooperative: bool = False
+    """Then no ship fires on another, and the game goes on while anyone stays."""
 
     def map_in(self, content: Content) -> str:
         """Content that has a map under these rules' own name is played on that one."""

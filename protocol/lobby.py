@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.content.loading import MIN_PLAYERS, ContentFiles, bundled_files
-from engine.rule_sets import RULE_SETS
+from engine.rule_sets import known_rule_set, rule_set
 from protocol.address import Address
 from protocol.encoding import digest, encode
 from protocol.errors import Malformed
@@ -59,9 +59,9 @@ class Member(Struct, frozen=True):
 
 def playable_contents(rules: str) -> dict[bytes, ContentFiles]:
     """What this release will play these rules with, by digest: their own files, or those among 1.0.0's."""
-    if rules not in RULE_SETS:
+    if not rule_set(rules):
         return {}
-    own, first = RULE_SETS[rules].content(), bundled_files()
+    own, first = known_rule_set(rules).content(), bundled_files()
     return {content_digest(files): files for files in (own, first) if set(own) <= set(files)}
 
 
@@ -74,7 +74,7 @@ def widest_content(rules: str) -> bytes:
 def check_contents(offered: Contents) -> None:
     """Raises `LobbyError` unless this release has the host's rules and content."""
     if offered.content not in playable_contents(offered.rules):
-        lack = "other cards or another map for" if offered.rules in RULE_SETS else "no rules called"
+        lack = "other cards or another map for" if rule_set(offered.rules) else "no rules called"
         raise LobbyError(
             f"The host has Saltledger {offered.release}, and your {RELEASE} has {lack} {offered.rules!r}. "
             "Install the same release as the host, unmodified."

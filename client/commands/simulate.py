@@ -11,7 +11,6 @@ from client.system.workers import MAX_WORKERS
 
 USUAL_TABLE = 4
 MAX_GAMES = 10_000_000
-"""The most that a process pool takes on Windows."""
 
 
 def _levels(context: click.Context, parameter: click.Parameter, text: str) -> tuple[str, ...]:
@@ -52,7 +51,7 @@ def _seating(levels: tuple[str, ...], players: int | None) -> tuple[str, ...]:
     default="steady",
     show_default=True,
     callback=_levels,
-    help="random, steady, expert or exec:COMMAND. One for all seats, or one for each.",
+    help="A level, a style or exec:COMMAND. One for all seats, or one for each.",
 )
 @click.option(
     "--jobs",
@@ -74,6 +73,7 @@ def command(
     from client.simulation.games import play_games
     from client.simulation.report import print_report
     from client.simulation.tally import Tally
+    from engine.rule_sets import known_rule_set
 
     bots, seeds = _seating(levels, players), range(seed, seed + games)
     if seeds[-1] > (options.SEED.max or 0):
@@ -95,4 +95,4 @@ def command(
         else f"One game of {rules}, seed {seed}"
     )
     console.print(f"{played}, {len(bots)} players")
-    print_report(console, tally)
+    print_report(console, tally, is_cooperative=known_rule_set(rules).is_cooperative)

@@ -52,9 +52,12 @@ def new(
     from client.tournament import exports, terminal
     from client.tournament.organiser import create_tournament
     from client.tournament.roster import read_roster
+    from engine.rule_sets import known_rule_set
     from protocol.tournament.charter import new_charter
     from protocol.tournament.records import MAX_ROUNDS, MAX_TITLE_CHARACTERS
 
+    if known_rule_set(rules).is_cooperative:
+        raise BadInput("In a tempest all are on one side, so it makes no tournament.")
     if not 1 <= rounds <= MAX_ROUNDS:
         raise BadInput(f"--rounds takes a number from 1 to {MAX_ROUNDS}.")
     title = _one_line("--title", title or path.resolve().name[:MAX_TITLE_CHARACTERS], MAX_TITLE_CHARACTERS)

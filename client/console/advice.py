@@ -22,10 +22,12 @@ _ORDER_OF_A_TURN = {
     "answer": "First answer the offer.",
     "sail": "Your cards are played, and now the ship sails.",
     "compass": "First use the Compass, or decline it.",
+    "captain": "First pick your captain.",
     "stow": "You have played and sailed this turn.",
 }
 _NOT_ASKED = {
     "discard": "You discard only as your turn begins, if you hold more cards than your Power.",
+    "captain": "Captains are picked as a game with --captains begins.",
     "answer": "No offer waits for your answer.",
     "compass": "Only a Compass, found in a harbor, lets you jump.",
 }

@@ -7,7 +7,7 @@ from client.console.verbs.evening import encore_of
 from client.console.verbs.market import line_to_answer
 from client.frontend import Night
 from client.situation import Situation
-from client.text import nouns
+from client.text import nouns, storm
 from client.text.markup import bold, dim, even, mark, typed
 from client.text.things import spot
 
@@ -56,6 +56,13 @@ def market(situation: Situation) -> list[str]:
         "Market (pick one to trade at once)" if situation.question == "trade" and is_any_to_take else "Market"
     )
     return [dim(title), *shown] if shown else []
+
+
+def boards(situation: Situation) -> list[list[str]]:
+    """All that stays in sight above the question, each as a row of phrases."""
+    is_stormy = situation.has_begun and situation.state.storm and not situation.state.over
+    race = [storm.standing(situation.state), storm.floods(situation.state)] if is_stormy else []
+    return [parts for parts in (*race, clocks(situation), market(situation)) if parts]
 
 
 def notices(situation: Situation) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from client.console.verbs.captains import CAPTAIN
 from client.console.verbs.cards import CARD_VERBS
 from client.console.verbs.crew import CREW_VERBS
 from client.console.verbs.evening import EVENING_VERBS
@@ -38,7 +39,7 @@ GRAMMAR: Grammar = {
     "The market": MARKET_VERBS,
     "Sailing": SEA_VERBS,
     "In Port": PORT_VERBS,
-    "Orders": CREW_VERBS,
+    "Orders": (*CREW_VERBS, CAPTAIN),
     "Among friends": EVENING_VERBS,
     "At any time": (HELP, *LOOKING_VERBS, *TABLE_VERBS, QUIT),
     "In the lobby": LOBBY_VERBS,

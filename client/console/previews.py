@@ -18,6 +18,8 @@ from engine.shipboard.artillery import ARTILLERY_NODES, gun_at, line_of_fire
 from engine.shipboard.crew import member_at, member_named, strained_at_sea
 from engine.shipboard.layout import NODES
 from engine.state import State
+from engine.tempest.storm import numbers
+from engine.tempest.threats import is_full_load, would_relieve
 from engine.trading.buying import card_price
 from engine.trading.icons import IconYield, icon_yield
 from engine.trading.scoring import cargo_value, runs
@@ -72,6 +74,10 @@ def preview(situation: Situation, actions: tuple[a.Action, ...]) -> Preview:
             return Preview((*_stow(situation, cards), *nightfall(situation.state)), Marks(labels=labels))
         case a.MoveSailor():
             return _move(situation, action)
+        case a.Appoint(captain):
+            return Preview(
+                (f"The {bold(captain)} gains {nouns.power_text(situation.content.captains[captain])}.",)
+            )
         case a.Fire(node, target):
             return Preview((_shot(situation, node, target),), Marks(arcs=_arc(situation.state, node)))
         case _:
@@ -127,8 +133,18 @@ def _play(situation: Situation, handles: tuple[int, ...]) -> tuple[str, ...]:
         f"Gain {mark('gold', nouns.ducati(earned.ducati))}, take {pirates}, "
         f"draw {earned.draws}, sail {nouns.count(earned.steps, 'step')}.",
         f"As Cargo that scores {cargo_gain(situation, cards)} more: {goods}.",
+        *_against_the_storm(situation.state, cards),
         *_aftermath(situation, cards, earned),
     )
+
+
+def _against_the_storm(state: State, cards: list[int]) -> list[str]:
+    if not state.storm:
+        return []
+    harbors = [harbor for harbor, _ in state.storm.floods if would_relieve(state, harbor, cards)]
+    parts = [f"A full load: {nouns.effects_text(numbers(state).load_reward)}."] * is_full_load(state, cards)
+    parts += [f"Stop at {nouns.listed(harbors, 'or')} this turn to relieve it."] if harbors else []
+    return [mark("gold", " ".join(parts))] if parts else []
 
 
 def _aftermath(situation: Situation, cards: list[int], earned: IconYield) -> list[str]:
@@ -147,6 +163,10 @@ def _aftermath(situation: Situation, cards: list[int], earned: IconYield) -> lis
 def _landfall(situation: Situation, place: str) -> list[str]:
     state, content = situation.state, situation.content
     lines = []
+    if would_relieve(state, place, situation.me.played):
+        lines.append(mark("gold", f"Relieve the flood, for {nouns.effects_text(numbers(state).relief)}."))
+    elif state.storm and (good := dict(state.storm.floods).get(place)):
+        lines.append(f"It stays flooded, since you played no {nouns.good(good)}.")
     if marker := state.marker_at(place):
         lines.append(f"Take {nouns.marker_name(content, marker)}: {nouns.marker_text(content, marker)}.")
     elif situation.me.active_marker and not state.chart.places[place].at_sea:

@@ -7,7 +7,7 @@ from client.console.grammar import is_open, verbs
 from client.console.verbs.offers import cannot_accept, open_offer
 from client.frontend import BallotInfo, LobbyScene
 from client.situation import Situation
-from client.text import nouns
+from client.text import nouns, storm
 from client.text.markup import even, typed
 from engine.outcome import scores, winners
 from engine.state import State
@@ -64,6 +64,8 @@ def headline(situation: Situation) -> str:
 
 def verdict(situation: Situation) -> str:
     best = winners(situation.state)
+    if situation.state.storm and situation.state.staying_from(0):
+        return storm.verdict(situation.state)
     if not best:
         return "Nobody is left to win."
     names = nouns.listed([situation.who(seat, "You" if seat == best[0] else "you") for seat in best])
@@ -95,6 +97,8 @@ def _question(situation: Situation) -> str:
         case "sail":
             steps = nouns.count(state.steps_to_sail, "step")
             return f"Sail from {me.place}: your Ship icons give {steps}.{_orders(situation)}"
+        case "captain":
+            return "Pick your captain, whose power is yours for the whole game."
         case "compass":
             return "You found a Compass. Jump to another harbor and take its marker?"
     if state.in_port and state.rules.has_ship_board:

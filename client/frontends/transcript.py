@@ -214,7 +214,7 @@ class Transcript:
             printer.print(_setting(console, self._asked, cells))
             self._asked = (situation.state.turn, situation.question)
         self._last_prompt = prompt
-        boards = ["  ".join(parts) for parts in (company.clocks(situation), company.market(situation))]
+        boards = ["  ".join(parts) for parts in company.boards(situation)]
         printer.say(filter(None, [*boards, *company.notices(situation), *lines]))
 
     def take_bell(self) -> bool:

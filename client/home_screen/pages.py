@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from client.console.book.rulebook import HelpPage, topic_page, topics
 from client.storage.data_folder import DataFolder
@@ -16,6 +17,7 @@ from client.text.nouns import count
 from client.tutorial.chapters import CHAPTERS
 from engine.content.loading import bundled_content
 from engine.rule_sets import RULE_SETS
+from engine.variants import SEAS
 from protocol.text import inert
 
 MOST_MATCHES, MOST_TO_CONTINUE = 200, 3
@@ -41,6 +43,8 @@ class Setting(Struct, frozen=True):
     label: str
     options: dict[str, str]
     """Each with a note, which is shown while it is chosen."""
+    why_moot: str = ""
+    """A setting that does not apply keeps its row, so that the others stay under the mouse."""
 
 
 class Page(Struct, frozen=True):
@@ -72,6 +76,9 @@ class Visit(Struct):
             "friends": "near",
             "people": "1",
             "clock": "none",
+            "sea": "usual",
+            "captains": "no",
+            "difficulty": "rough",
         }
     )
 
@@ -91,6 +98,11 @@ _CLOCK = Setting(
     },
 )
 _LEVEL = Setting("level", "Bots", _LEVELS)
+_SEA = Setting("sea", "Sea", dict.fromkeys(["usual", *SEAS], ""))
+_CAPTAINS = Setting("captains", "Captains", {"no": "all ships alike", "yes": "each picks a power"})
+_DIFFICULTY = Setting(
+    "difficulty", "Storm", {"calm": "mostly won", "rough": "an even fight", "dire": "seldom won"}
+)
 _FRIENDS = Setting(
     "friends",
     "Friends",
@@ -116,7 +128,7 @@ def _home(visit: Visit) -> Page:
         f"Welcome aboard, {even(visit.name)}.",
         (
             *_continuations(visit),
-            Entry("Learn", "five short chapters, then a voyage with tips", "learn"),
+            Entry("Learn", "six short chapters, then a voyage with tips", "learn"),
             Entry("Play", "against bots, or friends at this keyboard", "play"),
             Entry("Challenges", "the day's voyage, and ten short scenarios", "challenges"),
             Entry("Host", "open a table for friends, near or far", "host"),
@@ -141,13 +153,28 @@ def _learn(visit: Visit) -> Page:
 
 
 def _table(visit: Visit, people: str = "1") -> tuple[str, ...]:
-    return "--rules", visit.chosen["rules"], "--players", max(people, visit.chosen["seats"])
+    chosen, offered = visit.chosen, _variations(visit)
+    words = ["--rules", chosen["rules"], "--players", max(people, chosen["seats"])]
+    words += ["--map", chosen["sea"]] if _SEA in offered and chosen["sea"] != "usual" else []
+    words += ["--captains"] if _CAPTAINS in offered and chosen["captains"] == "yes" else []
+    words += ["--difficulty", chosen["difficulty"]] if _DIFFICULTY in offered else []
+    return tuple(words)
+
+
+def _variations(visit: Visit) -> tuple[Setting, ...]:
+    rules = RULE_SETS[visit.chosen["rules"]]
+    applies = (
+        (_SEA, rules.has_ship_board),
+        (_CAPTAINS, rules.has_ship_board),
+        (_DIFFICULTY, rules.is_cooperative),
+    )
+    return tuple(each if does else replace(each, why_moot=f"not in {rules.name}") for each, does in applies)
 
 
 def _play(visit: Visit) -> Page:
     people, level = visit.chosen["people"], visit.chosen["level"]
     start = Entry("Set sail", command=("play", *_table(visit, people), "--humans", people, "--bots", level))
-    return Page("Play on this computer", (start,), (_RULES, _SEATS, _PEOPLE, _LEVEL))
+    return Page("Play on this computer", (start,), (_RULES, _SEATS, _PEOPLE, _LEVEL, *_variations(visit)))
 
 
 def _host(visit: Visit) -> Page:
@@ -156,7 +183,7 @@ def _host(visit: Visit) -> Page:
     start = Entry(
         "Open the table", "bots can fill free seats there", command=("host", *_table(visit), *reach)
     )
-    return Page("Host a table", (start,), (_RULES, _SEATS, _FRIENDS, _CLOCK))
+    return Page("Host a table", (start,), (_RULES, _SEATS, _FRIENDS, _CLOCK, *_variations(visit)))
 
 
 def _join(visit: Visit) -> Page:

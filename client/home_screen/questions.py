@@ -29,9 +29,14 @@ def ask_for_command(visit: Visit, printer: Printer) -> tuple[str, ...]:
     while True:
         page = page_named(name, visit)
         printer.print(["", bold(page.title), *(page.text(printer.cells) if page.text else [])])
-        for setting in page.settings:
+        for index in range(len(page.settings)):
+            # An earlier answer can decide whether it applies.
+            if (setting := page_named(name, visit).settings[index]).why_moot:
+                continue
             printer.say(
-                f"{option}: {note}" for option, note in setting.options.items() if not option.isdigit()
+                f"{option}: {note}"
+                for option, note in setting.options.items()
+                if note and not option.isdigit()
             )
             options = click.Choice(list(setting.options), case_sensitive=False)
             visit.chosen[setting.key] = click.prompt(setting.label, visit.chosen[setting.key], type=options)

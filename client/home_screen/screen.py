@@ -99,6 +99,8 @@ class HomeScreen(PointingWindow):
         ]
 
     def _setting(self, setting: Setting, cells: int) -> list[str]:
+        if setting.why_moot:
+            return [dim(f"{setting.label:{_LABEL_WIDTH + 1}}{setting.why_moot}")]
         chosen = self._visit.chosen[setting.key]
         chips = [
             button(

@@ -12,6 +12,7 @@ from client.text.markup import bare, bold, clip, crop, dim, flow, mark, pad, tab
 from client.text.things import spot
 from engine.actions import Study
 from engine.state import PileId
+from engine.tempest.storm import discovery, peril
 
 _LABEL_WIDTH = 9
 _UNWRAPPED = 1000
@@ -19,7 +20,9 @@ _UNWRAPPED = 1000
 
 def _track(situation: Situation) -> str:
     """Each step's score, followed by the seats that stand on it."""
-    players = situation.state.players
+    state, players = situation.state, situation.state.players
+    if state.storm:
+        return dim(f"the table is at step {discovery(state)} of {peril(state).goal}")
     steps = []
     for step, score in enumerate([0, *(step.score for step in situation.content.discoveries)]):
         here = [

@@ -5,11 +5,12 @@ from functools import lru_cache
 from client.panels.bars import route_text
 from client.panels.hand import cargo_line
 from client.panels.ship import ship_panel
-from client.panels.theme import change, rule, term
+from client.panels.theme import button, change, rule, term
 from client.situation import Situation
 from client.text import nouns
 from client.text.markup import bold, dim, mark, table, wrap_all
 from client.text.things import spot
+from client.text.words import keyword
 from engine.outcome import scores
 from engine.trading.scoring import runs
 
@@ -59,6 +60,8 @@ def _summary(situation: Situation, seat: int, cells: int) -> list[str]:
     content, player = situation.content, situation.state.players[seat]
     top, board = situation.state.top_card(seat), player.board
     lines = [cargo_line(situation, seat)]
+    if captain := content.captains.get(player.captain):
+        lines.append(f"{bold(captain.name)}: {nouns.power_text(captain)}")
     if kind := player.active_marker:
         lines.append(f"{mark('marker', content.markers[kind].name)}: {nouns.marker_text(content, kind)}")
     if board.crew:
@@ -92,3 +95,15 @@ def rivals_panel(situation: Situation, cells: int, seat: int | None) -> list[str
         return _summary(situation, seat, cells) + ship
     summaries = [line for seat in state.staying_from(0) for line in _summary(situation, seat, cells)]
     return captains(situation, cells) + summaries
+
+
+def captain_choice(situation: Situation, cells: int) -> list[str]:
+    holders = {player.captain: seat for seat, player in enumerate(situation.state.players)}
+    rows = [
+        (
+            dim(f" {name} ") if name in holders else button("line", f"captain {keyword(name)}", name),
+            f"taken by {situation.name(holders[name], 16)}" if name in holders else nouns.power_text(captain),
+        )
+        for name, captain in situation.content.captains.items()
+    ]
+    return [rule("The captains", cells), *table(rows, cells)]

@@ -7,8 +7,8 @@ from client.console.company import tally
 from client.panels.canvas import Canvas
 from client.panels.theme import rule
 from client.situation import Situation
-from client.text import nouns
-from client.text.markup import bold, dim, mark, pad, table, width, wrap
+from client.text import nouns, storm
+from client.text.markup import bold, dim, flow, mark, pad, table, width, wrap
 from engine.content.catalogue import Content
 from engine.outcome import places, score_sheet, scores
 
@@ -32,6 +32,7 @@ def _basis(content: Content, source: str) -> str:
         "pirates": f"-{content.trading.pirate_card_cost} a card",
         "discovery": "Clues spent on study",
         "treasures": "unsold, in the Hold",
+        "victory": "for beating the Storm",
         "strain": f"-{content.ship.strain_cost} each",
     }.get(source, "")
 
@@ -55,6 +56,8 @@ def _reason(situation: Situation, order: list[int]) -> str:
 
 def score_panel(situation: Situation, cells: int, history: Sequence[Sequence[int]] = ()) -> list[str]:
     state = situation.state
+    if state.rules.is_cooperative:
+        return _table_score(situation, cells)
     totals, ranks = scores(state), places(state)
     order = sorted(range(len(totals)), key=lambda seat: ranks[seat])
     room = max(4, min(16, (cells - 11) // len(order) - 2))
@@ -78,6 +81,20 @@ def score_panel(situation: Situation, cells: int, history: Sequence[Sequence[int
         name = pad(situation.name(seat, room), room)
         lines.append(f"{ranks[seat]}. {name} {mark(f'seat{seat}', bar)} {totals[seat]}")
     return lines + (_race(situation, history, cells) if len(history) > len(totals) else [])
+
+
+def _table_score(situation: Situation, cells: int) -> list[str]:
+    state = situation.state
+    rows: list[list[object]] = [
+        [_source_name(source), max(points, key=abs) or dim("-"), dim(_basis(state.content, source))]
+        for source, points in score_sheet(state).items()
+    ]
+    return [
+        rule("The table's final score" if state.over else "The table's score, if the game ended now", cells),
+        *filter(None, wrap(tally(situation.scene.night), cells)),
+        *table([*rows, [bold("Total"), bold(max(scores(state), key=abs)), ""]], cells, right=(1,)),
+        *flow(storm.standing(state), cells),
+    ]
 
 
 def _race(situation: Situation, history: Sequence[Sequence[int]], cells: int) -> list[str]:

@@ -14,7 +14,7 @@ from engine.content.loading import load_content
 from engine.facts import state_hash
 from engine.outcome import score_sheet, scores, winners
 from engine.playout import deal_game, play_out
-from engine.rule_sets import RULE_SETS
+from engine.rule_sets import known_rule_set
 
 GAMES_AHEAD = 4
 """For each worker, how many games may be queued behind the one that is awaited."""
@@ -35,7 +35,9 @@ class Game(Struct, frozen=True, tag="game", tag_field="event"):
 
 
 def play_game(rules: str, bots: tuple[str, ...], seed: int) -> Game:
-    state, dealer = deal_game(RULE_SETS[rules], load_content(RULE_SETS[rules].content()), len(bots), seed)
+    state, dealer = deal_game(
+        known_rule_set(rules), load_content(known_rule_set(rules).content()), len(bots), seed
+    )
     actions = 0
     try:
         with ExitStack() as stack:

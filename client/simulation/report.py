@@ -11,12 +11,17 @@ from protocol.text import inert
 POSITIONS = ("first", "second", "third", "fourth", "fifth")
 
 
-def print_report(console: Console, tally: Tally) -> None:
+def print_report(console: Console, tally: Tally, *, is_cooperative: bool = False) -> None:
     positions = tally.by_position()
     by_bot = [(bot, rate, tally.fair_share(bot)) for bot, rate in tally.by_bot().items()]
     by_position = [(name, rate, 1 / len(positions)) for name, rate in zip(POSITIONS, positions, strict=False)]
     console.print(f"Turns a player: {tally.turns_a_player():.1f}")
-    for table in (_wins("Bot", by_bot), _wins("Turn order", by_position), _points(tally)):
+    if is_cooperative:
+        console.print(
+            "The table won {:.1%}, with a 95% interval of {:.1%} to {:.1%}.".format(*tally.by_table())
+        )
+    wins = [] if is_cooperative else [_wins("Bot", by_bot), _wins("Turn order", by_position)]
+    for table in (*wins, _points(tally)):
         console.print()
         console.print(table)
 

@@ -41,10 +41,14 @@ class Tally:
         self._turns += game.turns
         self._seatings.update(game.bots)
         for seat, bot in enumerate(game.bots):
-            win = (seat in game.winners) / len(game.winners)
+            win = 1 / len(game.winners) if seat in game.winners else 0.0
             self._wins_by_bot[bot] += win
             self._wins_by_position[(seat - game.first) % len(game.bots)] += win
             self._points[bot].update({source: points[seat] for source, points in game.points.items()})
+
+    def by_table(self) -> Rate:
+        """The games that anyone won."""
+        return win_rate(sum(self._wins_by_bot.values()), self.games)
 
     def turns_a_player(self) -> float:
         return self._turns / self._seatings.total()

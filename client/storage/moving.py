@@ -14,7 +14,7 @@ from client.storage.friends import FriendList, Friends
 from client.storage.match_files import bytes_if_there
 from client.storage.saved_match import SavedMatch
 from client.storage.stored import Stored, read_stored
-from engine.rule_sets import RULE_SETS
+from engine.rule_sets import rule_set
 from p2p.disk.durable import PRIVATE, write_durably
 from p2p.disk.journal import Spare, set_aside
 from protocol.encoding import Hash
@@ -94,7 +94,7 @@ def _unpack(home: DataFolder, luggage: _Luggage) -> None:
             Spare(home.spare_path(match_id)).append(luggage.file)
             home.keep_secrets(match_id, replace(own, runs=max(own.runs, saved.runs)))
         return
-    path = home.new_match_path(saved.rules if saved.rules in RULE_SETS else "match")
+    path = home.new_match_path(saved.rules if rule_set(saved.rules) else "match")
     home.keep_secrets(match_id, replace(saved, file=str(path) if luggage.file else ""))
     if luggage.file:
         write_durably(path, luggage.file)

@@ -16,6 +16,7 @@ from client.storage.achievements import PracticeGame, achievements_in
 from client.storage.data_folder import DataFolder
 from client.storage.match_files import checking, read_match
 from client.storage.saved_match import SavedMatch, standings_in
+from engine.rule_sets import rule_set
 from p2p.errors import StorageError
 from protocol.files.match_file import restore_match
 from protocol.history.genesis import match_id_of
@@ -100,7 +101,7 @@ class Logbook:
         """By key, under the latest name. The most played come first."""
         found: dict[bytes, Rivalry] = {}
         for saved, mine in self._over():
-            for seat, other in enumerate(saved.standings if saved.network and not saved.help else ()):
+            for seat, other in enumerate(saved.standings if _is_a_contest(saved) else ()):
                 if seat != mine and not other.is_bot:
                     rivalry = found.setdefault(other.key, Rivalry("", other.key.hex()))
                     rivalry.name, rivalry.played = saved.names[seat], rivalry.played + 1
@@ -143,6 +144,12 @@ def _sum_up(home: DataFolder, saved: SavedMatch) -> None:
         saved.standings = standings_in(match)
         with suppress(StorageError):
             home.keep_secrets(match.id, saved)
+
+
+def _is_a_contest(saved: SavedMatch) -> bool:
+    """Among friends, unaided, and not on one side."""
+    rules = rule_set(saved.rules)
+    return saved.network is not None and not saved.help and not (rules and rules.is_cooperative)
 
 
 def _against(saved: SavedMatch) -> str:

@@ -4,14 +4,15 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.actions import Action, Decline
 from engine.content.chart import Direction
-from engine.content.loading import bundled_content
+from engine.content.loading import load_content
 from engine.content.schema import MarkerKind
 from engine.events import Log
 from engine.playout import advance, deal_game
-from engine.rule_sets import RULE_SETS
+from engine.rule_sets import known_rule_set
 from engine.seeded_dealer import SeededDealer
 from engine.state import CorsairShip, CrewMember, Pile, PileId, State
 from engine.steps import Decision, Question, Steps
@@ -45,6 +46,7 @@ class Position(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     clues: int = 0
     hold: tuple[str, ...] = ()
     corsairs: tuple[CorsairShip, ...] = ()
+    floods: tuple[tuple[str, str], ...] = ()
     displays: dict[PileId, tuple[str, ...]] = {}
     has_played: bool = False
     """Whether a lesson begins after the cards are played, with the first of the hand."""
@@ -54,7 +56,12 @@ class Position(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 def lay_out(position: Position) -> tuple[State, SeededDealer]:
     """At the first decision of the turn."""
-    state, dealer = deal_game(RULE_SETS[position.rules], bundled_content(), 2, position.seed)
+    state, dealer = deal_game(
+        known_rule_set(position.rules),
+        load_content(known_rule_set(position.rules).content()),
+        2,
+        position.seed,
+    )
     state = state.copy()
     _deal_cards(state, dealer, position)
     me, rival = state.players
@@ -63,6 +70,7 @@ def lay_out(position: Position) -> tuple[State, SeededDealer]:
     me.markers, me.active_marker = (), None
     state.harbor_markers = tuple(map(position.markers.get, state.chart.places))
     state.corsairs, state.venice_window, state.first = position.corsairs, None, PLAYER
+    state.storm = replace(state.storm, floods=position.floods) if state.storm else None
     if state.rules.has_ship_board:
         _fit_out(state, position)
     state.turn, state.agenda = 0, (_Cue(), BeginTurn(RIVAL if position.rival_offers else PLAYER))

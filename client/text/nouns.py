@@ -10,6 +10,7 @@ from engine.content.catalogue import Content
 from engine.content.schema import (
     EFFECT_ORDER,
     LOWEST_POWER,
+    Captain,
     Card,
     Chapter,
     Effect,
@@ -195,6 +196,10 @@ def goal_text(chapter: Chapter) -> str:
         "refit": "refit",
         "sell": "sell a Treasure",
     }[chapter.goal]
+
+
+def power_text(captain: Captain) -> str:
+    return f"{effects_text(captain.power.reward)} each time that you {goal_text(captain.power)}"
 
 
 def chapters_text(chapters: Iterable[Chapter]) -> str:

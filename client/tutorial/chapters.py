@@ -230,4 +230,41 @@ _GUNS = Chapter(
         ),
     ),
 )
-CHAPTERS = (_CARDS, _TRADING, _SEA, _PORTS, _GUNS)
+_STORM = Chapter(
+    "storm",
+    "The Storm, together",
+    ("map", "cards", "ship", "port", "rivals"),
+    (
+        Step(
+            "In a tempest you all win or lose together. Each flood drives the Storm on, and Naples needs "
+            "silk. Ask your shipmate: pick Offer a trade, give wine, want silk.",
+            "offer wine for silk",
+            Position(
+                rules="tempest",
+                cargo=("salt 1 pirate+market",),
+                hand=("wine 2 ducati+market",),
+                rival_hand=("silk 3 ducati+ship",),
+                place="Elba",
+                crew=(CrewMember("Beppe", "below"), CrewMember("Nico", "below")),
+                clues=1,
+                floods=(("Naples", "silk"),),
+                markers={"Naples": "fight"},
+            ),
+        ),
+        Step(
+            "A flood is relieved by a good played in the turn that you stop there. Play the silk.",
+            "play silk",
+        ),
+        Step("Now sail to Naples.", "sail naples"),
+        Step(
+            "That gave Clues, and each marker that you take sets the Storm back. Study: the table "
+            "shares one Discovery token.",
+            "study",
+        ),
+        Step(
+            "Bring that token to its goal, and sink the flagship of the last act, which takes two ships' "
+            "guns. Pick tempest under Play or Host. Next is a voyage, with each captain on their own."
+        ),
+    ),
+)
+CHAPTERS = (_CARDS, _TRADING, _SEA, _PORTS, _GUNS, _STORM)

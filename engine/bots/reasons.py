@@ -13,6 +13,7 @@ from engine.shipboard.artillery import ARTILLERY_NODES
 from engine.shipboard.crew import member_named
 from engine.shipboard.layout import BELOW, spaces
 from engine.state import OpenOffer
+from engine.tempest.threats import is_full_load, would_relieve
 from engine.trading.buying import card_price
 from engine.trading.icons import icon_yield
 from engine.trading.main_phase import cards_to_play
@@ -47,10 +48,14 @@ def reason_for(view: View, action: Action) -> str:
             return f"Your next runs will miss this {view.card(handle).good} least."
         case actions.Buy(source):
             return _buying(view, source)
+        case actions.Offer(wants=wants) if view.state.storm:
+            return f"With {' and '.join(wants)} you could relieve a harbor, or play a full load."
         case actions.Offer(wants=wants):
             return f"More {' and '.join(dict.fromkeys(wants))} would help your runs more than what you give."
         case actions.Counter():
             return "As it stands the trade favours them, and a better price would make it fair."
+        case actions.Accept() if view.state.storm:
+            return "Your shipmate can use it now, and the table wins or loses together."
         case actions.Accept():
             gains_prestige = view.seat != view.state.active and not view.me.has_traded
             return "The trade leaves you better off" + (", and earns Prestige." if gains_prestige else ".")
@@ -74,6 +79,8 @@ def reason_for(view: View, action: Action) -> str:
             if isinstance(target, int):
                 return "Each hit takes a Ducat from your rival and gives it to you."
             return f"Sinking the {target} pays a bounty and ends its raids."
+        case actions.Appoint(captain):
+            return f"The captains are about as strong as each other, and the {captain} is free."
         case _:
             return _ashore(view, action)
 
@@ -116,7 +123,8 @@ def _playing(view: View, cards: tuple[int, ...]) -> str:
     good = top_run(content, cargo).good
     grouped = sorted(cards, key=lambda card: (content.cards[card].good != good, content.cards[card].good))
     scored = cargo_value(content, (*cargo, *grouped)) - cargo_value(content, cargo)
-    parts = [f"add {scored} to your Cargo"] if scored else []
+    parts = ["make a full load, for Clues"] if is_full_load(view.state, cards) else []
+    parts += [f"add {scored} to your Cargo"] if scored else []
     parts += [f"earn {_count(earned.ducati, 'Ducat', 'Ducati')}"] if earned.ducati else []
     parts += [f"draw {_count(earned.draws, 'card', 'cards')}"] if earned.draws else []
     parts += [] if earned.pirates else ["bring no pirates"]
@@ -132,6 +140,8 @@ def _making_for(view: View, place: Place) -> str:
             parts.append(f"land the {name} for a fare")
         elif distance.get(place.name, 0) < distance.get(view.me.place, 0) and not parts:
             parts.append(f"be nearer to {harbor} for the {name}")
+    if would_relieve(state, place.name, view.me.played):
+        parts.append("relieve the flood")
     if marker := state.marker_at(place.name):
         parts.append(f"take {state.content.markers[marker].name}")
     if place.kind == "isle" and place.name not in board.explored:

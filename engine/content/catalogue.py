@@ -52,7 +52,11 @@ class Content:
         self.treasures = _by_name(files.treasures)
         self.passengers = _by_name(files.passengers)
         self.stories = _by_name(files.stories)
-        self.corsairs = _by_name(files.corsairs)
+        self.captains = _by_name(files.captains)
+        self.storm = files.storm
+        self.corsair_pile = tuple(corsair.name for corsair in files.corsairs)
+        flagships = tuple(table.flagship for table in files.storm.tables) if files.storm else ()
+        self.corsairs = _by_name(files.corsairs + flagships)
         self.expeditions = _by_name(files.expeditions)
         self.discoveries = files.steps
 

@@ -3,14 +3,15 @@
 import re
 from functools import cache, lru_cache
 from importlib import resources
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 import tomli
+from msgspec.structs import replace
 
 from engine.content.catalogue import Content
 from engine.content.chart import Chart
-from engine.content.schema import HIGHEST_LOAD, CardFiles, ContentError, Effects, MapFile
+from engine.content.schema import HIGHEST_LOAD, CardFiles, ContentError, Difficulty, Effects, MapFile
 
 ContentFiles = tuple[tuple[str, str], ...]
 """Each file's name and text, sorted by name."""
@@ -44,19 +45,21 @@ def bundled_content() -> Content:
     return load_content(bundled_files())
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def load_content(files: ContentFiles) -> Content:
     if sum(len(text) for _, text in files) > MAX_CONTENT_CHARACTERS:
         raise ContentError(f"the content is longer than {MAX_CONTENT_CHARACTERS} characters")
     tables: dict[str, Any] = {}
-    charts = {}
+    maps, charts = {}, {}
     for name, text in files:
         _require(re.fullmatch(r"[a-z0-9_-]{1,40}\.toml", name), f"{name[:40]} is no name for a content file")
         try:
             table = _read_table(text)
             if name.startswith("map-"):
-                chart = Chart(msgspec.convert(table, MapFile))
-                charts[name.removeprefix("map-").removesuffix(".toml")] = chart
+                maps[name.removeprefix("map-").removesuffix(".toml")] = source = msgspec.convert(
+                    table, MapFile
+                )
+                charts[name.removeprefix("map-").removesuffix(".toml")] = Chart(source)
             else:
                 for key in table:
                     _require(key not in tables, f"{key} is in another file too")
@@ -64,12 +67,15 @@ def load_content(files: ContentFiles) -> Content:
         except (ContentError, ValueError, RecursionError, msgspec.ValidationError) as error:
             raise ContentError(f"{name}: {error}") from error
     try:
-        content = Content(msgspec.convert(tables, CardFiles), charts)
+        cards = msgspec.convert(tables, CardFiles)
+        seats = cards.seats | {name: source.seats for name, source in maps.items() if source.seats}
+        content = Content(replace(cards, seats=seats), charts)
     except (ValueError, msgspec.ValidationError) as error:
         raise ContentError(str(error)) from error
     _check_cards(content)
     _check_ship(content)
     _check_effects(content)
+    _check_storm(content)
     for name, chart in charts.items():
         _check_chart(content, name, chart)
     return content
@@ -122,9 +128,22 @@ def _check_effects(content: Content) -> None:
     for story in content.stories.values():
         for chapter in story.chapters:
             _check_amounts(story.name, chapter.reward, barred=without_crew)
+    for captain in content.captains.values():
+        _check_amounts(captain.name, captain.power.reward, barred=without_crew)
     for corsair in content.corsairs.values():
         for effects in (corsair.bounty, corsair.raid):
             _check_amounts(corsair.name, effects, barred=without_crew)
+
+
+def _check_storm(content: Content) -> None:
+    if storm := content.storm:
+        sizes = [table.players for table in storm.tables]
+        _require(sizes == list(range(MIN_PLAYERS, MAX_PLAYERS + 1)), "the Storm needs a table for each size")
+        for table in storm.tables:
+            _require(table.limits.keys() == set(get_args(Difficulty)), "the Storm lacks a difficulty")
+            _require(table.goal <= len(content.discoveries), "the Discovery Track ends before its goal")
+        for effects in (storm.relief, storm.load_reward):
+            _check_amounts("the Storm", effects, barred=("strain", "explore"))
 
 
 def _check_amounts(card: str, effects: Effects, barred: tuple[str, ...]) -> None:

@@ -14,6 +14,7 @@ PlaceKind = Literal["harbor", "sea", "isle"]
 GunSlot = Literal["port", "ends", "starboard"]
 Trait = Literal["hardy", "pilot", "keen", "gunner", "scout", "scholar", "haggler", "steward", "bosun"]
 Goal = Literal["load", "sail", "stop", "deliver", "explore", "sink", "study", "refit", "sell"]
+Difficulty = Literal["calm", "rough", "dire"]
 # In the order in which they resolve (V17).
 Effect = Literal[
     "ducati", "clues", "prestige", "orders", "cards", "pirates", "treasures", "strain", "explore"
@@ -192,9 +193,44 @@ class Discovery(ContentEntry, frozen=True):
     score: Amount
 
 
+class Captain(ContentEntry, frozen=True):
+    name: Name
+    power: Chapter
+    """Its reward comes each time that its goal is met."""
+
+
+class Peril(ContentEntry, frozen=True):
+    """The numbers of a tempest, for one size of table."""
+
+    players: Some
+    goal: Amount
+    limits: dict[Difficulty, Amount]
+    floods: Few
+    flagship: Corsair
+
+
+class Act(ContentEntry, frozen=True):
+    name: Name
+    text: Flavour
+    round: Some
+    pace: Few
+    corsairs: Few
+
+
+class StormNumbers(ContentEntry, frozen=True):
+    acts: Annotated[tuple[Act, ...], Meta(min_length=1, max_length=12)]
+    tables: tuple[Peril, ...]
+    relief: Effects
+    full_load: Some
+    load_reward: Effects
+    marker_calm: Few
+    victory: Amount
+
+
 class MapFile(ContentEntry, frozen=True):
     places: tuple[PlaceEntry, ...]
     regions: tuple[Name, ...] = ()
+    seats: tuple[SeatBonus, ...] = ()
 
 
 class CardFiles(ContentEntry, frozen=True):
@@ -218,6 +254,8 @@ class CardFiles(ContentEntry, frozen=True):
     corsairs: tuple[Corsair, ...]
     expeditions: tuple[Expedition, ...]
     steps: tuple[Discovery, ...]
+    captains: Annotated[tuple[Captain, ...], Meta(max_length=12)] = ()
+    storm: StormNumbers | None = None
 
 
 class ContentError(Exception):

@@ -10,7 +10,7 @@ from statistics import fmean, stdev
 from msgspec import Struct
 
 from engine import events
-from engine.actions import Action
+from engine.actions import Action, Appoint
 from engine.bots.expert.bot import VAST_HAND, ExpertBot
 from engine.bots.expert.search import Search
 from engine.bots.reasons import reason_for
@@ -45,7 +45,7 @@ def judge(moment: Moment) -> Judgement:
 
 
 def find_mistake(view: View, played: Action) -> Mistake | None:
-    if len(view.me.hand) > VAST_HAND:
+    if len(view.me.hand) > VAST_HAND or isinstance(played, Appoint):
         return None
     better = ExpertBot(_stream(view, "search"), SEARCH_PLAYOUTS).best_option(view)
     if better.action == played:

@@ -8,7 +8,7 @@ from engine.content.catalogue import Content
 from engine.outcome import score_sheet
 from engine.review.history import History
 
-_RULES = {"icons": "icons", "fare": "fares", "pirates": "pirates"}
+_RULES = {"icons": "icons", "fare": "fares", "pirates": "pirates", "relief": "relief"}
 
 
 def ledgers(history: History) -> list[dict[str, int]]:
@@ -17,10 +17,11 @@ def ledgers(history: History) -> list[dict[str, int]]:
     for seat, source, amount in _entries(history):
         books[seat][source] += amount
     for source, points in score_sheet(history.end).items():
-        for book, amount in zip(books, points, strict=True):
-            book[source] += amount if source != "ducati" else 0
-    for book, player in zip(books, history.end.players, strict=True):
-        book["leaving"] -= player.ducati if player.left else 0
+        for book, amount, player in zip(books, points, history.end.players, strict=True):
+            if source == "ducati":  # The purse is in the book already, but may not be what counts.
+                book["leaving" if player.left else "shipmates"] += amount - player.ducati
+            else:
+                book[source] += amount
     return [{source: amount for source, amount in book.items() if amount} for book in books]
 
 
@@ -52,6 +53,8 @@ def _source_of(content: Content, cause: str, *, is_raid: bool) -> str:
         return _RULES[cause]
     if cause in content.corsairs:
         return "raids" if is_raid else "bounties"
+    if cause in content.captains:
+        return "captain"
     if cause in content.stories:
         return "stories"
     if cause in content.expeditions:

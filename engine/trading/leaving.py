@@ -26,7 +26,7 @@ def remove_players(state: State, seats: tuple[int, ...], log: Log) -> Steps:
 
     agenda = tuple(step for step in state.agenda if not step.is_void(state))
     in_turn = EndTurn() in agenda
-    if len(state.staying_from(0)) <= 1:
+    if len(state.staying_from(0)) <= (0 if state.rules.is_cooperative else 1):
         if in_turn:
             clear_turn(state)
             log.append(TurnEnded(state.active, state.turn))

@@ -52,7 +52,7 @@ def sample_offers(view: View) -> list[Offer]:
 
 def open_offer(state: State, offer: Offer, log: Log) -> Steps:
     partners = state.staying_from(state.active)[1:]
-    if offer.to is not None and offer.to not in partners:
+    if not partners or (offer.to is not None and offer.to not in partners):
         raise Refusal(Reason.NO_SUCH_PARTNER)
     _propose(state, state.active, partners if offer.to is None else [offer.to], offer)
     log.append(Offered(state.active, offer.to, offer.gives, offer.wants, offer.ducati, counter=False))

@@ -58,12 +58,25 @@ class LaunchCorsairs(Automatic, frozen=True):
         return ()
 
 
+class LaunchCorsair(Automatic, frozen=True):
+    """Just one: this one, or else one from the pile."""
+
+    name: str = ""
+
+    def run(self, state: State, log: Log) -> Steps:
+        is_there = self.name or can_draw(state, PileId.CORSAIRS)
+        return (_ChooseWaters(self.name),) if is_there and _open_waters(state) else ()
+
+
 class _ChooseWaters(Request, frozen=True):
+    name: str = ""
+
     def request(self, state: State) -> Roll:
         return Roll((len(_open_waters(state)),))
 
     def answered(self, state: State, values: tuple[int, ...], log: Log) -> Steps:
-        return (_DrawCorsair(PileId.CORSAIRS, _open_waters(state)[values[0]]),)
+        draw = _DrawCorsair(PileId.CORSAIRS, _open_waters(state)[values[0]])
+        return draw.drawn(state, self.name, log) if self.name else (draw,)
 
 
 class _DrawCorsair(PileDraw, frozen=True):

@@ -26,7 +26,9 @@ def ships_in_line(state: State, node: str, gun: Gun) -> list[int | str]:
 
 def plunder_left(state: State, victim: int) -> int:
     player = state.players[victim]
-    return 0 if player.left else max(0, min(player.ducati, state.content.ship.max_plunder - state.plunder))
+    if player.left or state.rules.is_cooperative:
+        return 0
+    return max(0, min(player.ducati, state.content.ship.max_plunder - state.plunder))
 
 
 def dice_for(state: State, node: str, gun: Gun) -> int:
@@ -87,11 +89,13 @@ class _Shot(Request, frozen=True):
 
 def _hit_corsair(state: State, name: str, hits: int, log: Log) -> Steps:
     card = state.content.corsairs[name]
-    struck = [replace(ship, hits=ship.hits + hits) if ship.name == name else ship for ship in state.corsairs]
+    most = state.rules.hits_allowed(state, name, hits)
+    struck = [replace(ship, hits=ship.hits + most) if ship.name == name else ship for ship in state.corsairs]
     state.corsairs = tuple(ship for ship in struck if ship.name != name or ship.hits < card.hull)
     if len(state.corsairs) == len(struck):
         return ()
-    discard(state, PileId.CORSAIRS, name)
+    if name in state.content.corsair_pile:
+        discard(state, PileId.CORSAIRS, name)
     log.append(Sank(state.active, name))
     return (*resolve(card.bounty, name), Deed("sink"))
 

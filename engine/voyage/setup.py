@@ -48,6 +48,6 @@ class StackPiles(Automatic, frozen=True):
             Pile((*content.passengers, *content.stories)),
             Pile(tuple(card.name for card in content.treasures.values() for _ in range(card.copies))),
             Pile(tuple(content.expeditions)),
-            Pile(tuple(content.corsairs)),
+            Pile(content.corsair_pile),
         )
         return ()

@@ -1,4 +1,4 @@
-"""Stories and their goals (V13, V19)."""
+"""Stories and their goals (V13, V19), which also set off a captain's power (C2)."""
 
 from engine.content.schema import Chapter, Goal
 from engine.events import ChapterEnded, Log
@@ -25,6 +25,9 @@ class Deed(Automatic, frozen=True):
             if index < len(chapters):
                 unfinished.append((name, index))
         board.stories = tuple(unfinished)
+        captain = state.content.captains.get(state.player.captain)
+        if captain and captain.power.goal == self.goal and _meets(state, captain.power):
+            rewards += resolve(captain.power.reward, captain.name)
         return rewards
 
 

@@ -7,7 +7,7 @@ from msgspec import UNSET, Meta, UnsetType
 from engine.content.loading import MAX_PLAYERS, MIN_PLAYERS, ContentFiles, load_content
 from engine.content.schema import ContentError
 from engine.game import new_game
-from engine.rule_sets import RULE_SETS
+from engine.rule_sets import known_rule_set, rule_set
 from engine.state import State
 from protocol.encoding import Hash, Natural, Record, decode, digest
 from protocol.errors import FormatTooNew, Malformed, RulesTooNew
@@ -52,7 +52,7 @@ class Terms(Record, frozen=True):
     @property
     def match_format(self) -> int:
         """The lowest that can hold such a match."""
-        rules = RULE_SETS.get(self.rules)
+        rules = rule_set(self.rules)
         return max(
             rules.match_format if rules else FIRST_FORMAT, CLOCK_FORMAT if self.clock else FIRST_FORMAT
         )
@@ -94,7 +94,9 @@ class Genesis(Record, frozen=True):
         """At a tournament table the seating says who starts: seat 0."""
         first = 0 if self.terms.fixture else None
         try:
-            return new_game(RULE_SETS[self.terms.rules], load_content(self.content), len(self.seats), first)
+            return new_game(
+                known_rule_set(self.terms.rules), load_content(self.content), len(self.seats), first
+            )
         except ContentError as error:
             raise Malformed(f"the match's cards and map are unusable: {str(error)!a}") from error
 
@@ -133,7 +135,7 @@ def read_genesis(body: bytes) -> Genesis:
     format_of(body)
     genesis: Genesis = decode(body, Genesis)
     seats, terms = genesis.seats, genesis.terms
-    if terms.rules not in RULE_SETS:
+    if not rule_set(terms.rules):
         if genesis.release != RELEASE:
             raise RulesTooNew(terms.rules, genesis.release)
         raise Malformed(f"there are no rules called {terms.rules!r}")

@@ -5,7 +5,7 @@ import os
 from client.simulation.games import play_games
 from client.simulation.tally import Tally
 from engine.content.loading import MAX_PLAYERS, MIN_PLAYERS
-from engine.rule_sets import RULE_SETS, VOYAGE
+from engine.variants import SEAS
 from tests.benchmarks.figures import Figure
 
 SEEDS = range(1, 1001)
@@ -18,7 +18,7 @@ def table(rules, players):
     shares = [100 * rate.share for rate in tally.by_position()]
     gap = max(abs(share - 100 / players) for share in shares)
     name, wins = f"{rules}, {players} players", " ".join(f"{share:.1f}" for share in shares)
-    length = {"at_least": 7, "at_most": 10} if rules == VOYAGE.name else {}
+    length = {"at_least": 7, "at_most": 10} if rules.startswith("voyage") else {}
     return [
         Figure(f"{name}: length", tally.turns_a_player(), "turns a player", **length),
         Figure(f"{name}: widest gap in {wins}", gap, "points", at_most=4),
@@ -27,4 +27,5 @@ def table(rules, players):
 
 def measure():
     sizes = range(MIN_PLAYERS, MAX_PLAYERS + 1)
-    return [figure for rules in RULE_SETS for players in sizes for figure in table(rules, players)]
+    names = ("voyage", "merchant", *(f"voyage+{sea}" for sea in SEAS))
+    return (figure for rules in names for players in sizes for figure in table(rules, players))

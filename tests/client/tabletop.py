@@ -3,10 +3,10 @@
 from client.console.console import Console
 from client.frontend import Act, Ending, Happened, MatchScene, Person
 from engine.bots.levels import make_bot
-from engine.content.loading import bundled_content
+from engine.content.loading import load_content
 from engine.game import awaited_seat
 from engine.playout import advance, deal_game
-from engine.rule_sets import RULE_SETS
+from engine.rule_sets import known_rule_set
 from engine.state import CrewMember
 
 NAMES = ("Anna", "Bo", "Carla", "Dmitri", "Emre")
@@ -17,8 +17,8 @@ class Tabletop:
     """The player has seat 0. Bots take the other seats, and move as soon as it is their turn."""
 
     def __init__(self, rules="voyage", names=NAMES[:3], seed=1, level="random", console=None, content=None):
-        content = content or bundled_content()
-        self.state, self.dealer = deal_game(RULE_SETS[rules], content, len(names), seed)
+        content = content or load_content(known_rule_set(rules).content())
+        self.state, self.dealer = deal_game(known_rule_set(rules), content, len(names), seed)
         self.people = tuple(Person(name, is_bot=seat > 0) for seat, name in enumerate(names))
         self.bots = [make_bot(level, seed, seat) for seat in range(len(names))]
         self.console = console or Console()

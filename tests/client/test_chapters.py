@@ -92,7 +92,7 @@ def test_a_chapter_can_be_picked_and_read_on_a_pipe():
     for text in (
         "Not in this lesson",
         "sink Sandfly",
-        "Chapter 5 of 5 is done",
+        "Chapter 5 of 6 is done",
         "The sea and your crew, 1 of",
     ):
         assert text in result.stdout

@@ -66,7 +66,7 @@ def piles_are_conserved(game):
     printed = Counter({card.name: card.copies for card in content.upgrades.values()})
     printed.update({card.name: card.copies for card in content.treasures.values()})
     printed.update([*content.recruits, *content.passengers, *content.stories])
-    printed.update([*content.expeditions, *content.corsairs])
+    printed.update([*content.expeditions, *content.corsair_pile])
     printed.update([card.name for card in content.upgrades.values() if card.start] * len(game[0].known))
     for step in game:
         for event in step.events:
@@ -79,7 +79,7 @@ def piles_are_conserved(game):
 
 def _cards_on_table(state):
     names = [name for pile in state.piles for name in pile.stock + pile.discards + pile.display]
-    names += [corsair.name for corsair in state.corsairs]
+    names += [corsair.name for corsair in state.corsairs if corsair.name in state.content.corsair_pile]
     for player in state.players:
         board = player.board
         names += filter(None, board.slots + board.guns + board.hold)

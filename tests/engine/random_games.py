@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from engine import game
 from engine.actions import Counter, Offer
+from engine.content.loading import load_content
 from engine.refusals import Refusal
 from engine.requests import Leave
 from engine.seed_stream import SeedStream
 from engine.seeded_dealer import SeededDealer
 from engine.state import State
-from tests.engine.cards import BUNDLED
 
 MAX_INPUTS = 20_000
 """Many times what the longest random game takes."""
@@ -30,9 +30,9 @@ def pick(stream, items):
     return items[stream.below(len(items))]
 
 
-def random_game(rules, players, seed, *, content=BUNDLED, leaves=lambda state, stream: None):
+def random_game(rules, players, seed, *, content=None, leaves=lambda state, stream: None):
     """Every transition of a game. At each wait, `leaves` may put a `Leave` in place of the awaited input."""
-    stream = SeedStream.numbered(seed, "moves")
+    stream, content = SeedStream.numbered(seed, "moves"), content or load_content(rules.content())
     dealer = SeededDealer(content, players, SeedStream.numbered(seed))
     state = game.new_game(rules, content, players)
     for _ in range(MAX_INPUTS):

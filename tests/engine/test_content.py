@@ -10,7 +10,7 @@ from engine.content.schema import ContentError
 from engine.facts import state_hash
 from engine.game import new_game
 from engine.outcome import winners
-from engine.rule_sets import RULE_SETS, VOYAGE
+from engine.rule_sets import MERCHANT, TEMPEST, VOYAGE
 from engine.seed_stream import SeedStream
 from tests.engine.invariants import goods_are_conserved, ships_are_sound
 from tests.engine.random_games import pick, random_game
@@ -116,7 +116,7 @@ def test_a_game_does_not_start_on_content_that_lacks_what_its_rules_need(files, 
 
 
 def play_out(content, seed):
-    for rules in RULE_SETS.values():
+    for rules in (VOYAGE, MERCHANT):
         transitions = list(random_game(rules, 2 + seed % 4, seed, content=content))
         goods_are_conserved(transitions)
         ships_are_sound(transitions)
@@ -152,3 +152,8 @@ def mutated_content(seed):
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(1, 16))])
 def test_content_with_extreme_numbers_plays_to_the_end(seed):
     play_out(mutated_content(seed), seed)
+
+
+def test_a_tempest_does_not_start_without_the_storms_numbers():
+    with pytest.raises(ContentError, match="Storm"):
+        new_game(TEMPEST, load_content(VOYAGE.content()), 2)

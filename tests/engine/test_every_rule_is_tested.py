@@ -6,7 +6,7 @@ from typing import get_args
 
 from engine.content.schema import Effect, Goal, Trait
 
-RULES_IN_PART = {"t": 15, "h": 11, "s": 15, "v": 20}
+RULES_IN_PART = {"t": 15, "h": 11, "s": 15, "v": 20, "m": 2, "c": 2, "x": 11}
 
 
 def test_every_rule_effect_trait_and_goal_has_a_test():

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from engine.actions import Offer
 from engine.facts import facts, state_hash
 from engine.rule_sets import MERCHANT, VOYAGE
-from engine.state import CorsairShip, CrewMember, OpenOffer, Pile, PileId, Player, ShipBoard, State
+from engine.state import CorsairShip, CrewMember, OpenOffer, Pile, PileId, Player, ShipBoard, State, Storm
 from tests.engine.random_games import random_game
 from tests.engine.table import seat, voyage
 
@@ -60,14 +60,14 @@ def changes(value, path="state"):
 
 
 def test_changing_any_field_gives_a_new_hash():
-    state = busy_state()
+    state = replace(busy_state(), storm=Storm(30, 4, 2, (("Ash", "silk"),), (1,)))
     changed = list(changes(state))
     hashes = {state_hash(state): "nothing"}
     for way, other in changed:
         assert hashes.setdefault(state_hash(other), way) is way
 
     reached = {name for way, _ in changed for name in re.findall(r"\.(\w+)", way)}
-    records = (State, Player, ShipBoard, CrewMember, OpenOffer, Pile, CorsairShip)
+    records = (State, Player, ShipBoard, CrewMember, OpenOffer, Pile, CorsairShip, Storm)
     names = {name for record in records for name in record.__struct_fields__}
     assert names - reached == FIXED_BY_GENESIS, "give the new field a value in busy_state"
 

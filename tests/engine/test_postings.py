@@ -6,7 +6,7 @@ from engine.actions import Accept, Buy, Counter, Offer
 from engine.bots.haggling import answer_posting
 from engine.bots.levels import make_bot
 from engine.bots.plain_moves import plain_move
-from engine.content.loading import bundled_content
+from engine.content.loading import bundled_content, load_content
 from engine.game import awaited_seat, question
 from engine.playout import advance, deal_game
 from engine.rule_sets import RULE_SETS
@@ -38,7 +38,7 @@ def test_only_the_exact_terms_meet_a_posting(gives, wants, ducati, is_met):
 @pytest.mark.parametrize("rules", RULE_SETS)
 @pytest.mark.parametrize("seed", range(5))
 def test_plain_moves_finish_a_game_and_risk_nothing(rules, seed):
-    state, dealer = deal_game(RULE_SETS[rules], bundled_content(), 3, seed)
+    state, dealer = deal_game(RULE_SETS[rules], load_content(RULE_SETS[rules].content()), 3, seed)
     bot = make_bot("steady", seed, 0)
     while (seat := awaited_seat(state)) is not None:
         view = dealer.view(state, seat)

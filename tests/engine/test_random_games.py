@@ -16,17 +16,18 @@ from engine.facts import state_hash
 from engine.outcome import places, winners
 from engine.refusals import Refusal
 from engine.requests import Answer, Give, Leave, Rebuild, Reveal, Roll
-from engine.rule_sets import RULE_SETS, VOYAGE
+from engine.rule_sets import RULE_SETS, VOYAGE, known_rule_set
 from engine.seed_stream import SeedStream
 from engine.shipboard.artillery import GUN_SLOTS
 from engine.shipboard.layout import BELOW, NODES, SLOTS
+from engine.tempest.storm import is_lost, is_won
 from engine.view import View
 from tests.engine.cards import BUNDLED
 from tests.engine.invariants import INVARIANTS
 from tests.engine.random_games import random_game, someone_leaves
 
 SIZES = range(2, 6)
-TABLES = list(product(RULE_SETS, SIZES))
+TABLES = [*product(RULE_SETS, SIZES), ("voyage+random+captains", 3), ("tempest+dire+strait+captains", 4)]
 POSTS = (*NODES, BELOW, *SLOTS, "1-2", "2-3", "3-4", "4-5", "5-6")
 each_table = pytest.mark.parametrize(("rules", "players"), TABLES)
 
@@ -42,12 +43,14 @@ def leaves_at_random(state, stream):
 
 @cache
 def whole_game(rules, players):
-    return list(random_game(RULE_SETS[rules], players, seed=players))
+    return list(random_game(known_rule_set(rules), players, seed=players))
 
 
 @cache
 def games_with_leavers(rules, players):
-    return [list(random_game(RULE_SETS[rules], players, seed, leaves=leaves_at_random)) for seed in range(4)]
+    return [
+        list(random_game(known_rule_set(rules), players, seed, leaves=leaves_at_random)) for seed in range(4)
+    ]
 
 
 def decisions(transitions):
@@ -77,8 +80,12 @@ def test_every_game_ends_with_a_winner_who_stayed(rules, players):
         state = transitions[-1].after
         staying = state.staying_from(0)
         assert state.over
-        assert not state.deck or len(staying) == 1
-        assert set() < set(winners(state)) <= set(staying)
+        if state.rules.is_cooperative:
+            assert not state.deck or not staying or is_lost(state) or is_won(state)
+            assert winners(state) in ([], staying)
+        else:
+            assert not state.deck or len(staying) == 1
+            assert set() < set(winners(state)) <= set(staying)
         assert all(place > len(staying) for seat, place in enumerate(places(state)) if seat not in staying)
 
 
@@ -98,10 +105,10 @@ def leaves_at_wait(wait):
     return lambda state, stream: script.popleft() if script else last if state.turn == 6 else None
 
 
-@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("rules", ["voyage", "merchant", "voyage+captains"])
 def test_a_seat_may_leave_at_any_wait_of_set_up_and_the_first_round(rules):
     for wait in range(sum(step.before.turn <= 3 for step in whole_game(rules, 3))):
-        transitions = list(random_game(RULE_SETS[rules], 3, seed=3, leaves=leaves_at_wait(wait)))
+        transitions = list(random_game(known_rule_set(rules), 3, seed=3, leaves=leaves_at_wait(wait)))
         assert winners(transitions[-1].after) == [(wait + 2) % 3]
         for invariant in INVARIANTS:
             invariant(transitions)
@@ -115,7 +122,7 @@ def test_every_listed_choice_is_accepted_and_no_state_ever_changes(rules, player
         assert len(set(menu)) == len(menu) > 0
         assert [action for action in menu if not is_legal(view, action)] == []
         assert game.choices(View(view.state, (view.seat + 1) % players, {})) == []
-    replayed = [state_hash(step.after) for step in random_game(RULE_SETS[rules], players, seed=players)]
+    replayed = [state_hash(step.after) for step in random_game(known_rule_set(rules), players, seed=players)]
     assert [state_hash(step.after) for step in transitions] == replayed
 
 
@@ -145,6 +152,7 @@ def conceivable_actions(view):
         actions.Sell: [crew, lots],
         actions.Ferry: [crew, shown, POSTS[len(NODES) :]],
         actions.Listen: [crew, shown],
+        actions.Appoint: [state.content.captains],
     }
     return [kind(*values) for kind, options in arguments.items() for values in product(*options)]
 
@@ -247,6 +255,6 @@ def test_2000_random_voyages_all_end(players):
 def test_the_invariants_hold_over_many_games(rules, players):
     for seed in range(10, 40):
         leaves = {"leaves": leaves_at_random} if seed % 3 else {}
-        transitions = list(random_game(RULE_SETS[rules], players, seed, **leaves))
+        transitions = list(random_game(known_rule_set(rules), players, seed, **leaves))
         for invariant in INVARIANTS:
             invariant(transitions)

@@ -111,3 +111,16 @@ def test_it_plays_the_first_match_of_a_series_and_the_rest_go_on_without_it(old,
     bo, cy = players.join("Bo", invite, *BOT, **old), players.join("Cy", invite, *BOT)
     assert bo.result()["hash"] == host.wait_for("result")["hash"]
     assert len(same_result([host, cy])["scores"]) == 2
+
+
+@pytest.mark.parametrize("options", ["--rules tempest", "--map strait", "--captains"])
+def test_it_asks_for_an_upgrade_for_the_file_of_a_new_game(old, options):
+    result = json_lines(run("play", *options.split(), "--autoplay", "random", "--bots", "random", "--json"))[
+        -1
+    ]
+    done = run("verify", result["file"], **old)
+    assert (done.returncode, RELEASE in done.stderr, "invalid" in done.stdout + done.stderr) == (
+        2,
+        True,
+        False,
+    )

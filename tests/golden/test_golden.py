@@ -9,6 +9,7 @@ import pytest
 
 from engine.actions import Action
 from protocol.files.match_file import EntryRecord, read_match_file
+from protocol.versions import RELEASE
 from tests.golden.make import GOLDEN, verdicts
 from tests.processes import json_lines, run
 
@@ -52,4 +53,5 @@ def test_the_latest_releases_matches_hold_every_kind_of_action():
     entries = [record for file in files for record in file.records if isinstance(record, EntryRecord)]
     bodies = [msgpack.unpackb(entry.messages[0].body) for entry in entries]
     tags = {msgpack.unpackb(body[-1])[0] for body in bodies if body[-2] == "action"}
-    assert tags == {kind.__struct_config__.tag for kind in get_args(Action)}
+    unreleased = {"captain"} if ".dev" in RELEASE else set()
+    assert tags == {kind.__struct_config__.tag for kind in get_args(Action)} - unreleased

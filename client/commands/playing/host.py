@@ -6,7 +6,19 @@ import click
 from client.commands.shared import options
 from client.errors import BadInput
 
-_FIXED_BY_A_SEATING = ("players", "fill", "deck", "rules", "bots", "seed", "series", "clock")
+_FIXED_BY_A_SEATING = (
+    "players",
+    "fill",
+    "deck",
+    "rules",
+    "bots",
+    "seed",
+    "series",
+    "clock",
+    "sea",
+    "captains",
+    "difficulty",
+)
 
 
 @click.command("host")

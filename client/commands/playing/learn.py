@@ -5,14 +5,14 @@ import click
 from client.commands.shared import options
 
 PACE_SECONDS = 0.4
-TOPICS = ("cards", "trading", "sea", "ports", "guns", "voyage")
+TOPICS = ("cards", "trading", "sea", "ports", "guns", "storm", "voyage")
 
 
 @click.command("learn")
 @click.argument("chapter", required=False, type=click.Choice(TOPICS, case_sensitive=False))
 @options.together(options.name, options.save, options.plain, options.looks)
 def command(chapter: str | None, **shared: Any) -> None:
-    """Learn the game in five short chapters, and then in a voyage with tips.
+    """Learn the game in six short chapters, and then in a voyage with tips.
 
     With --save, it goes straight to the voyage, since only that leaves a file.
     """

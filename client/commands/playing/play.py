@@ -8,7 +8,7 @@ from client.errors import BadInput
 if TYPE_CHECKING:
     from client.commands.shared.table_options import TableOptions
 
-_FIXED_BY_A_SCENARIO = ("players", "humans", "rules", "bots", "seed", "save")
+_FIXED_BY_A_SCENARIO = ("players", "humans", "rules", "bots", "seed", "save", "sea", "captains", "difficulty")
 
 
 @click.command("play")

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import click
 from click.core import ParameterSource
 
 from client.bot_names import BOT_LEVELS, BOT_STYLES, EXTERNAL_BOT, MIXED
+from client.errors import BadInput
 from client.system.shell import as_path, as_paths
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -113,9 +114,11 @@ def _complete_code(ctx: click.Context, param: click.Parameter, typed: str) -> li
 
 
 def first_given(names: Iterable[str]) -> str | None:
-    """Of these options of the running command, the first that was typed."""
-    source_of = click.get_current_context().get_parameter_source
-    return next((name for name in names if source_of(name) is not ParameterSource.DEFAULT), None)
+    """Of these options of the running command, the first that was typed, without its dashes."""
+    context = click.get_current_context()
+    flags = {param.name: param.opts[0].lstrip("-") for param in context.command.params}
+    typed = (name for name in names if context.get_parameter_source(name) is not ParameterSource.DEFAULT)
+    return next(map(flags.get, typed), None)
 
 
 def together(*options: Callable[[_Function], _Function]) -> Callable[[_Function], _Function]:
@@ -127,7 +130,46 @@ def together(*options: Callable[[_Function], _Function]) -> Callable[[_Function]
     return decorate
 
 
-rules = click.option("--rules", cls=_RulesOption, type=RULES, default=DEFAULT_RULES, show_default=True)
+_base_rules = click.option("--rules", cls=_RulesOption, type=RULES, default=DEFAULT_RULES, show_default=True)
+
+
+def rules(command: _Function) -> _Function:
+    """`--rules`, with the options that vary them. The command is given one name for it all, as `rules`."""
+
+    @wraps(command)
+    def with_variant(
+        *, rules: str, sea: str | None, captains: bool, difficulty: str | None, **rest: Any
+    ) -> Any:
+        return command(rules=_variant_name(rules, sea, captains, difficulty), **rest)
+
+    return together(
+        _base_rules,
+        click.option(
+            "--map", "sea", metavar="NAME", help="Another sea, or random. See `saltledger rules maps`."
+        ),
+        click.option("--captains", is_flag=True, help="Each player picks a captain, with a power."),
+        click.option(
+            "--difficulty",
+            type=click.Choice(["calm", "rough", "dire"], case_sensitive=False),
+            help="Of a tempest.  [default: rough]",
+        ),
+    )(cast(_Function, with_variant))
+
+
+def _variant_name(base: str, sea: str | None, has_captains: bool, difficulty: Any) -> str:
+    from engine.rule_sets import RULE_SETS
+    from engine.variants import SEAS, USUAL_DIFFICULTY, Variant
+
+    sea = (sea or "").strip().lower()
+    if sea == RULE_SETS[base].map:
+        sea = ""
+    if sea and sea not in SEAS:
+        raise BadInput(f"There is no sea called {sea!r}. Choose {', '.join(SEAS)}.")
+    if obstacle := Variant(base, sea, has_captains, difficulty).obstacle(RULE_SETS[base]):
+        raise BadInput(f"Those options do not go together: {obstacle}.")
+    return Variant(base, sea, has_captains, None if difficulty == USUAL_DIFFICULTY else difficulty).name
+
+
 name = click.option("--name", help="Your name at the table, in any script.")
 save = click.option(
     "--save", type=PathType(dir_okay=False, path_type=Path), help="Where the match file goes."

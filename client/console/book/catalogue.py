@@ -4,6 +4,10 @@ from collections import Counter
 
 from client.text import nouns
 from engine.content.catalogue import Content
+from engine.content.loading import load_content
+from engine.content.schema import StormNumbers
+from engine.rule_sets import known_rule_set
+from engine.variants import SEAS
 
 Rows = list[tuple[str, ...]]
 """The first row is the heading, and the first column the name."""
@@ -70,7 +74,38 @@ def card_tables(content: Content) -> dict[str, Rows]:
             *((c.name, str(c.hull), effects(c.raid), effects(c.bounty)) for c in content.corsairs.values()),
         ],
         "goods": _goods_cards(content),
+        "maps": [("Sea", "What it asks of you"), *SEAS.items()],
+        "captains": [
+            ("Captain", "Gains"),
+            *(
+                (c.name, nouns.power_text(c))
+                for c in (content.captains or _content_of("voyage+captains").captains).values()
+            ),
+        ],
+        "tempest": [
+            ("Players", "Discovery", "Floods a round", "Flagship's hull", "Storm's track: calm, rough, dire"),
+            *(
+                (
+                    str(t.players),
+                    str(t.goal),
+                    str(t.floods),
+                    str(t.flagship.hull),
+                    ", ".join(map(str, t.limits.values())),
+                )
+                for t in (content.storm or numbers_of_a_tempest()).tables
+            ),
+        ],
     }
+
+
+def _content_of(rules: str) -> Content:
+    return load_content(known_rule_set(rules).content())
+
+
+def numbers_of_a_tempest() -> StormNumbers:
+    storm = _content_of("tempest").storm
+    assert storm
+    return storm
 
 
 def _goods_cards(content: Content) -> Rows:

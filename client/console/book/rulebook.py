@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from importlib import resources
 
-from client.console.book.catalogue import Rows, card_tables
+from client.console.book.catalogue import Rows, card_tables, numbers_of_a_tempest
 from client.console.grammar import Grammar, verbs
 from client.text import nouns
 from client.text.markup import bare, bold, dim, mark, table, typed, wrap, wrap_all
@@ -33,6 +33,8 @@ _INDEX = {
     "guns": "artillery bow stern starboard",
     "discovery": "clues",
     "glossary": "deck",
+    "maps": "seas",
+    "tempest": "storm floods flagship difficulty",
 }
 
 
@@ -46,6 +48,10 @@ def chapters(content: Content) -> dict[str, str]:
         icon_values=nouns.series(content.trading.icon_values),
         two_icons=on_scale(content.trading.icon_values, 2),
         ranking=nouns.series(content.trading.ranking),
+        storm=(storm := content.storm or numbers_of_a_tempest()),
+        relief=bare(nouns.effects_text(storm.relief)),
+        load_reward=bare(nouns.effects_text(storm.load_reward)),
+        last_act=storm.acts[-1],
     )
     sections = (section.partition("\n") for section in text.split("## ")[1:])
     return {title.lower(): body.strip() for title, _, body in sections}
@@ -94,7 +100,7 @@ def _card_pages(content: Content) -> dict[str, HelpPage]:
     return {
         keyword(bare(row[0])): page_of(rows[0], row)
         for topic, rows in card_tables(content).items()
-        if topic != "goods"
+        if topic not in ("goods", "tempest")
         for row in rows[1:]
     }
 

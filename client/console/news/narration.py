@@ -7,10 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from client.situation import Situation
-from client.text import nouns
+from client.text import nouns, storm
 from client.text.markup import bare, bold, dim, mark, quoted
 from engine import events as e
 from engine.shipboard.layout import BELOW
+from engine.tempest.storm import numbers
 
 Tone = Literal["turn", "event", "chat", "notice", "warning", "refusal", "hint"]
 _CAUSES = {"icons": "", "trade": " for trading", "fare": " as fare", "pirates": " to pirates"}
@@ -114,6 +115,7 @@ def opening(situation: Situation, told: list[LogEntry]) -> list[LogEntry]:
     state = situation.state
     order = nouns.listed([situation.who(seat) for seat in state.staying_from(state.first)], "then")
     greeting = f"The order of play is {order}. When the deck runs out, the richest captain wins."
+    greeting = f"The order of play is {order}. {storm.aim(state)}" if state.storm else greeting
     heading = narrate(e.TurnBegan(state.active, state.turn), situation)
     first = told.index(heading) + 1 if heading in told else 0
     kept = [each for each in told[:first] if each.tone not in ("event", "turn")]
@@ -126,9 +128,12 @@ def narrate(event: e.Event, situation: Situation, answered: e.Offered | None = N
     `answered` is the offer that was open before it.
     """
     if text := _table_news(event, situation):
-        weight = {e.VeniceCameUp: Weight.HEADLINE, e.CorsairMoved: Weight.SLIGHT}.get(
-            type(event), Weight.USUAL
-        )
+        weight = {
+            e.VeniceCameUp: Weight.HEADLINE,
+            e.ActBegan: Weight.HEADLINE,
+            e.CorsairMoved: Weight.SLIGHT,
+            e.StormMoved: Weight.SLIGHT,
+        }.get(type(event), Weight.USUAL)
         return LogEntry("turn" if isinstance(event, e.TurnBegan) else "event", (text,), weight=weight)
     seat = getattr(event, "seat", None)
     if seat is None:
@@ -174,6 +179,13 @@ def _table_news(event: e.Event, situation: Situation) -> str | None:
             return f"{mark('danger', corsair)} moves to {place}."
         case e.CorsairAppeared(corsair, place):
             return f"The corsair {mark('danger', corsair)} appears at {place}."
+        case e.Flooded(harbor, good):
+            return f"{mark('danger', f'{harbor} floods')}, and needs {nouns.good(good)}."
+        case e.StormMoved(steps, token):
+            return f"The Storm {'advances' if steps > 0 else 'falls back'} {abs(steps)}, to {token}."
+        case e.ActBegan(number):
+            act = numbers(situation.state).acts[number - 1]
+            return f"{mark('gold', f'{act.name}!')} {act.text}"
     return None
 
 
@@ -278,6 +290,10 @@ def _voyage_deed(event: e.Event, situation: Situation, is_me: bool) -> str | Non
             return f"sell {lot} for {nouns.ducati(ducati)}"
         case e.Boarded(_, passenger, _):
             return f"take the {bold(passenger)} aboard for {content.passengers[passenger].harbor}"
+        case e.Appointed(_, captain):
+            return f"pick the {bold(captain)}"
+        case e.Relieved(_, harbor):
+            return f"relieve {bold(harbor)}"
         case e.Delivered(_, passenger):
             return f"deliver the {bold(passenger)}"
         case e.StoryBegan(_, story):

@@ -7,6 +7,7 @@ from client.situation import Situation
 from client.text import nouns
 from client.text.markup import bare
 from engine import events as e
+from engine.tempest.storm import numbers
 
 Vessel = int | str
 """A seat, or a corsair's name."""
@@ -56,6 +57,9 @@ def sight_of(event: e.Event, situation: Situation, berths: dict[Vessel, str]) ->
         case e.Sank(seat, corsair):
             bounty = nouns.effects_text(content.corsairs[corsair].bounty)
             return Banner(f"{corsair} is sunk!", f"The bounty goes to {bare(situation.who(seat))}: {bounty}.")
+        case e.ActBegan(number):
+            act = numbers(situation.state).acts[number - 1]
+            return Banner(f"Act {number}: {act.name}", act.text)
         case e.VeniceCameUp() if told := narrate(event, situation):
             return Banner("The Venice card!", told.text.partition("! ")[2])
     return None

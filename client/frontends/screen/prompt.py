@@ -1,6 +1,6 @@
 """The rows above the line: the question, what Enter would do, and the buttons."""
 
-from client.console.company import clocks, market, notices
+from client.console.company import boards, notices
 from client.console.console import Console
 from client.console.previews import Preview
 from client.frontends.screen.focus import Focus
@@ -59,7 +59,7 @@ def line_buttons(console: Console, focus: Focus, preview: Preview) -> str:
 
 
 def _notices(situation: Situation, cells: int) -> list[str]:
-    rows = [row for parts in (clocks(situation), market(situation)) if parts for row in flow(parts, cells)]
+    rows = [row for parts in boards(situation) for row in flow(parts, cells)]
     return rows + wrap_all(notices(situation), cells, 2)
 
 

@@ -10,7 +10,7 @@ from client.panels.hand import hand_panel, run_tables
 from client.panels.lobby import BANNER, lobby_panel
 from client.panels.log import log_lines, news_panel, unread_rows
 from client.panels.port import port_panel, port_summary
-from client.panels.rivals import captains, rivals_panel
+from client.panels.rivals import captain_choice, captains, rivals_panel
 from client.panels.score_sheet import score_panel
 from client.panels.ship import folded_ship, ship_panel
 from client.panels.theme import button, rule
@@ -46,6 +46,8 @@ def main_column(
         return lines[: len(lines) + focus.scroll][-rows:]
     elif panel == "score":
         lines = score_panel(situation, cells, chronicle.history)
+    elif situation.question == "captain" and not focus.chosen:
+        lines = captain_choice(situation, cells)
     elif panel == "rivals":
         lines = rivals_panel(situation, cells, focus.chosen.seat if focus.chosen else None)
     elif panel is None:

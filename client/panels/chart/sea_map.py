@@ -137,6 +137,8 @@ def _notes(situation: Situation, place: Place, marks: Marks) -> Iterator[str]:
     state, board = situation.state, situation.me.board
     if place.name in marks.arcs:
         yield mark("pennant", "in aim")
+    if state.storm and (good := dict(state.storm.floods).get(place.name)):
+        yield mark("corsair", f"≈{good}")
     if any(situation.content.passengers[name].harbor == place.name for name, _ in board.passengers):
         yield mark("pennant", "⚑ Fare")
     if place.at_sea and raiders_at(state, place.name):

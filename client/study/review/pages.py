@@ -3,7 +3,7 @@
 from client.console.grammar import wording
 from client.panels.theme import rule
 from client.study.review.inquest import Inquest
-from client.text import nouns
+from client.text import nouns, storm
 from client.text.markup import bold, dim, mark, table, typed, width, wrap, wrap_all
 from engine.actions import Action
 from engine.outcome import places, scores
@@ -22,6 +22,10 @@ SOURCES = {
     "bounties": ("Bounties", "corsairs sunk"),
     "prestige": ("Prestige", "at the Venice card and the end"),
     "markers": ("Markers", "for having most"),
+    "captain": ("Captain", "the power that was picked"),
+    "relief": ("Relief", "flooded harbors"),
+    "shipmates": ("Shipmates", "the others' purses"),
+    "victory": ("Victory", "for beating the Storm"),
     "expeditions": ("Expeditions", "prizes and mishaps on isles"),
     "improvements": ("Work aboard", "Improvements that earn"),
     "dues": ("Dues", "Local Authority"),
@@ -62,6 +66,8 @@ def ledger_table(inquest: Inquest, cells: int) -> list[str]:
 def gap_in_words(inquest: Inquest) -> str:
     """To the winner or, for the winner, to the runner-up."""
     situation, books, end, me = inquest.situation(), ledgers(inquest.game), inquest.game.end, inquest.seat
+    if end.storm:
+        return storm.verdict(end) if end.over else storm.aim(end)
     totals, ranks = scores(end), places(end)
     other = min((seat for seat in range(len(books)) if seat != me), key=ranks.__getitem__)
     name, lead = situation.name(other, 16), totals[me] - totals[other]

@@ -37,7 +37,8 @@ class ExpertBot:
         """
         ranked = best_first(steady.options(view))
         # On a rival's turn there is nothing of ours to play out, and steady judges a trade from both sides.
-        if len(ranked) == 1 or view.seat != view.state.active or len(view.me.hand) > VAST_HAND:
+        is_own_play = view.seat == view.state.active and question(view.state) != "captain"
+        if len(ranked) == 1 or not is_own_play or len(view.me.hand) > VAST_HAND:
             return ranked[0]
         budget = self._playouts * (CARD_PLAYOUTS if question(view.state) in CARD_QUESTIONS else 1)
         closers = _distinct([o for o in ranked if _closes(o) and o.gain > HOPELESS_CLOSER])

@@ -5,15 +5,25 @@ from msgspec.structs import astuple
 from engine.actions import Stow
 from engine.bots.expert.appraisal import forecast, points, weighed
 from engine.bots.expert.signs import USUAL_PURSE, chart_signs
-from engine.bots.steady import card_play
+from engine.bots.steady import card_play, storm_sense
+from engine.bots.steady.assets import distances_to
 from engine.bots.steady.navigation import Navigator
 from engine.bots.steady.outlook import Outlook
 from engine.state import State
+from engine.tempest.storm import discovery, is_lost, is_won, numbers, peril, storm_of
+from engine.tempest.threats import flagship
 from engine.view import Known, View
 
 VOYAGE_SHARE = 0.8
 """Of what the Navigator promises, the share that is not just borrowed from later turns."""
 POOR_STOW = -3.0
+
+# Against the Storm.
+DECIDED = 500.0
+STEP = 4.0
+"""Of Discovery, beyond its Clues."""
+OWN_SHARE = 0.6
+ENOUGH_DUCATI = 12
 
 
 class Judge:
@@ -76,3 +86,37 @@ class Judge:
             state.steps_to_sail, state.player.ducati = steps, purse
             self._voyages[steps, purse] = VOYAGE_SHARE * Navigator(Outlook(state, state.active)).best_worth()
         return self._voyages[steps, purse]
+
+
+class StormJudge(Judge):
+    """Says how the whole table stands against the Storm, with what this seat's hand and ship will add."""
+
+    def after_turn(self, view: View) -> float:
+        state, outlook = view.state, Outlook(view.state, view.seat)
+        if is_won(state) or is_lost(state):
+            return DECIDED if is_won(state) else -DECIDED
+        me, storm, hull = view.me, storm_of(state), peril(state).flagship.hull
+        # Only this turn's doing is counted, and not the threats and the advance that a round's end brings.
+        before = storm_of(self._start.state)
+        floods = len(set(storm.floods) & set(before.floods))
+        corsairs = [
+            ship for ship in state.corsairs if ship.name in (each.name for each in self._start.state.corsairs)
+        ]
+        hits = hull if storm.is_flagship_sunk else ship.hits if (ship := flagship(state)) else 0
+        steps, needed = min(discovery(state), peril(state).goal), peril(state).goal - discovery(state)
+        clue = Outlook(self._start.state, view.seat).prices["clues"]
+        table = (
+            steps * (3 * clue + STEP)
+            + clue * min(me.board.clues, 3 * max(0, needed))
+            + storm_sense.FLAGSHIP_HIT * hits
+            + storm_sense.STORM_STEP * numbers(state).marker_calm * len(me.markers)
+            - storm_sense.threat_cost(Outlook(self._start.state, view.seat)) * (floods + len(corsairs))
+        )
+        key = me.place, me.active_marker, astuple(me.board), state.corsairs
+        closing = storm_sense.closing_worth(outlook, distances_to(state.chart, me.place))
+        return (
+            table
+            + closing
+            + OWN_SHARE
+            * (min(me.ducati, ENOUGH_DUCATI) + forecast(view, outlook) + self._bearing(outlook, key))
+        )

@@ -13,7 +13,7 @@ from math import sqrt
 
 from engine import events
 from engine.bots.expert.imagine import dealer_of, imagine
-from engine.bots.expert.judge import Judge
+from engine.bots.expert.judge import Judge, StormJudge
 from engine.bots.steady.bot import SteadyBot
 from engine.bots.steady.option import Option
 from engine.bots.steady.outlook import CARD_QUESTIONS
@@ -37,12 +37,13 @@ class Search:
 
     def __init__(self, view: View, stream: SeedStream) -> None:
         self._view, self._seed = view, stream.below(1 << 31)
-        self._is_about_cards = question(view.state) in CARD_QUESTIONS
+        # In a tempest, what the cards are worth turns on where they are then sailed to.
+        self._is_about_cards = question(view.state) in CARD_QUESTIONS and not view.state.storm
         self._is_own_turn = view.seat == view.state.active
         self._worlds = [imagine(view, self._stream("cards", 0)).faces]
         self._leads: dict[Option, list[float]] = {}
         self._certain: set[Option] = set()
-        self._judge = Judge(view, self._worlds[0])
+        self._judge = (StormJudge if view.state.storm else Judge)(view, self._worlds[0])
 
     def best(self, options: list[Option], playouts: int) -> Option:
         """Spends about so many playouts: the round of worlds in which they run out is finished."""

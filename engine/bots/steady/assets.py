@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from engine.bots.steady import storm_sense
 from engine.bots.steady.outlook import CLUE, ORDER, PRESTIGE, TREASURE, Outlook, clamped
 from engine.content.catalogue import Content
 from engine.content.chart import Chart, Place
@@ -135,8 +136,11 @@ def chapter_gain(outlook: Outlook, name: str, chapter: int) -> float:
 
 
 def deed_gain(outlook: Outlook, goal: Goal, *, region: str | None = None, count: int = 0) -> float:
-    """What the ship's Stories pay for this deed."""
-    gain = 0.0
+    """What the ship's Stories and its captain pay for this deed, and what it does against a Storm."""
+    gain = storm_sense.deed_gain(outlook, goal) if outlook.state.storm else 0.0
+    captain = outlook.content.captains.get(outlook.me.captain)
+    if captain and captain.power.goal == goal and captain.power.count <= count:
+        gain += outlook.worth(captain.power.reward)
     for name, index in outlook.board.stories:
         chapter = outlook.content.stories[name].chapters[index]
         if chapter.goal == goal and chapter.region == region and chapter.count <= count:

@@ -1,6 +1,8 @@
 """Offers and answers. A trade is judged from both sides, so that a lopsided one is never taken."""
 
 from engine.actions import Accept, Counter, Decline, Offer
+from engine.bots.steady import storm_sense
+from engine.bots.steady.assets import distances_to
 from engine.bots.steady.card_play import hand_of
 from engine.bots.steady.cargo import OVERFLOW, Goods, goods_of, hand_worth, top_run
 from engine.bots.steady.option import Option
@@ -13,6 +15,7 @@ from engine.view import View
 
 OFFERS_A_TURN = 1
 """So as not to pester a person."""
+REQUESTS_A_TURN = 3
 WORTH_ASKING = 1.2
 BID = 3
 SALE_PRICE = 2
@@ -82,6 +85,25 @@ def offers(view: View, outlook: Outlook) -> list[Option]:
     return options
 
 
+def requests(view: View, outlook: Outlook) -> list[Option]:
+    """In a tempest: the table is asked for each good that is needed, in turn, for the card least missed."""
+    state, held = view.state, goods_of(outlook.content, hand_of(view))
+    needs = storm_sense.needs(outlook, held, distances_to(state.chart, view.me.place))
+    if not needs or state.offers_made >= REQUESTS_A_TURN or not may_offer(state):
+        return []
+    wanted = sorted(needs, key=lambda good: -needs[good])[state.offers_made % len(needs)]
+    flooded = [good for _, good in state.storm.floods] if state.storm else []
+    spares = [good for good in held if held.count(good) == 1 and good not in flooded]
+    given = tuple(sorted(spares, key=lambda good: -_gain(view, outlook, (good,), ()))[:1])
+    partners = state.staying_from(view.seat)[1:]
+    if state.offers_made >= len(needs) or all(
+        trade_obstacle(state, view.seat, seat, 1, 0) for seat in partners
+    ):
+        return []
+    gives = tuple(zip(_cards_to_give(view, given) or (), given, strict=True))
+    return [Option(needs[wanted], Offer(None, gives, (wanted,), 0))]
+
+
 def answers(view: View, outlook: Outlook) -> list[Option]:
     state, offer = view.state, view.state.offer
     assert offer
@@ -96,6 +118,12 @@ def answers(view: View, outlook: Outlook) -> list[Option]:
         theirs += PRESTIGE * (not state.players[offer.sender].has_traded)
     elif not view.me.has_traded:
         mine += PRESTIGE
+
+    if state.rules.is_cooperative:
+        return [
+            *options,
+            Option(mine - offer.ducati + storm_sense.FAVOUR * len(handles) + MARGIN, Accept(handles)),
+        ]
 
     def surplus(more: int) -> float:
         envy = max(ENVY, 1 / outlook.rivals)

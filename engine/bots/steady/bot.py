@@ -1,6 +1,6 @@
 """The bot that weighs each decision by rules of thumb, and takes the best. It remembers nothing."""
 
-from engine.actions import Action
+from engine.actions import Action, Appoint
 from engine.bots.steady import bargaining, card_play
 from engine.bots.steady.errands import Errands
 from engine.bots.steady.navigation import Navigator, jumps
@@ -9,6 +9,7 @@ from engine.bots.steady.outlook import Outlook
 from engine.bots.steady.ship_work import ShipWork
 from engine.game import question
 from engine.view import View
+from engine.voyage.captains import free_captains
 from engine.voyage.port import visitors
 
 
@@ -26,7 +27,8 @@ def options(view: View) -> list[Option]:
         case "discard":
             return card_play.discards(view, outlook)
         case "trade":
-            return card_play.plays_and_purchases(view, outlook) + bargaining.offers(view, outlook)
+            asking = bargaining.requests if view.state.rules.is_cooperative else bargaining.offers
+            return card_play.plays_and_purchases(view, outlook) + asking(view, outlook)
         case "answer":
             return bargaining.answers(view, outlook)
         case "sail":
@@ -35,8 +37,17 @@ def options(view: View) -> list[Option]:
             return jumps(view, outlook)
         case "stow":
             return card_play.stows(view, outlook) + _on_arrival(outlook)
+        case "captain":
+            return _appointments(view)
         case None:
             raise ValueError("the game is not waiting for a decision")
+
+
+def _appointments(view: View) -> list[Option]:
+    """The captains are of one strength, so its starting card picks, and games differ."""
+    free = free_captains(view.state)
+    liked = free[view.me.cargo[0] % len(free)]
+    return [Option(0.0 if name == liked else -0.1, Appoint(name)) for name in free]
 
 
 def _on_arrival(outlook: Outlook) -> list[Option]:

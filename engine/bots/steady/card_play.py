@@ -1,6 +1,8 @@
 """The options with cards: discarding, buying, playing and stowing."""
 
 from engine.actions import Buy, Discard, Play, Stow
+from engine.bots.steady import storm_sense
+from engine.bots.steady.assets import distances_to
 from engine.bots.steady.cargo import goods_of, hand_worth, loadings, stowings, top_run
 from engine.bots.steady.option import Option, against_best
 from engine.bots.steady.outlook import CARD, Outlook
@@ -37,6 +39,8 @@ def plays_and_purchases(view: View, outlook: Outlook) -> list[Option]:
         return against_best([Option(_refund(outlook, buy), buy) for buy in purchases])
     terms = load, top_run(state.content, me.cargo), me.active_marker, outlook.again
     plays = loadings(state.content, hand, *terms)
+    if state.storm or me.captain:
+        plays = [play._replace(worth=play.worth + _bonus(outlook, play.cards)) for play in plays]
     best = max(plays)
     options = [
         Option(worth - best.worth, Play(tuple([handle for handle in me.hand if view.known[handle] in cards])))
@@ -54,6 +58,20 @@ def plays_and_purchases(view: View, outlook: Outlook) -> list[Option]:
             gain = CHOICE / (1 + len(hand) - load) + CARD * outlook.again * (best.room > 0)
         options.append(Option(gain + _refund(outlook, buy) - price, buy))
     return options
+
+
+def _bonus(outlook: Outlook, cards: tuple[int, ...]) -> float:
+    """What a captain or a tempest adds to a play."""
+    state, captain = outlook.state, outlook.content.captains.get(outlook.me.captain)
+    goods = goods_of(outlook.content, cards)
+    bonus = storm_sense.play_worth(outlook, cards, distances_to(state.chart, outlook.me.place))
+    if (
+        captain
+        and captain.power.goal == "load"
+        and max(map(goods.count, goods), default=0) >= captain.power.count
+    ):
+        bonus += outlook.worth(captain.power.reward)
+    return bonus
 
 
 def _refund(outlook: Outlook, buy: Buy) -> int:

@@ -1,7 +1,7 @@
 """The Port actions, and what each would gain."""
 
 from engine.actions import Ferry, Hire, Listen, Refit, Sell, Study
-from engine.bots.steady import assets
+from engine.bots.steady import assets, storm_sense
 from engine.bots.steady.option import Option
 from engine.bots.steady.outlook import Outlook
 from engine.content.chart import Place
@@ -86,6 +86,7 @@ class Errands:
             if price is not None and (slots := slots_for(self._content, self._board, name)):
                 earnings, slot = max([(self._extra_earnings(name, slot), slot) for slot in slots])
                 gain = earnings * self._outlook.turns + deed - price
+                gain += earnings * storm_sense.arming(self._outlook) if slot in GUN_SLOTS else 0.0
                 options.append(Option(gain, Refit(self._haggler.name, name, slot)))
         return options
 

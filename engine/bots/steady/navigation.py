@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from engine.actions import Jump, MoveSailor, Sail
-from engine.bots.steady import assets
+from engine.bots.steady import assets, storm_sense
 from engine.bots.steady.errands import Errands
 from engine.bots.steady.option import Option, against_best
 from engine.bots.steady.outlook import MARKER, Outlook
@@ -31,6 +31,8 @@ SECOND_BEST_HAND = 1.0
 def prospects(outlook: Outlook, place: Place) -> float:
     """What later turns promise a ship that ends this one here: its fares, and the isles left to explore."""
     content, chart, worth = outlook.content, outlook.state.chart, 0.0
+    if outlook.state.storm:
+        worth += storm_sense.closing_worth(outlook, assets.distances_to(chart, place.name))
     for name, _ in outlook.board.passengers:
         passenger = content.passengers[name]
         worth += outlook.worth(passenger.fare) * assets.arrival(outlook, place, passenger.harbor)
@@ -79,6 +81,7 @@ class Navigator:
             if passenger.harbor == harbor.name:
                 unearned = 1 - assets.arrival(outlook, harbor, harbor.name)
                 worth += outlook.worth(passenger.fare) * unearned + assets.deed_gain(outlook, "deliver") + 1
+        worth += storm_sense.call_worth(outlook, harbor)
         worth += assets.deed_gain(outlook, "stop", region=harbor.region) + prospects(outlook, harbor)
         return worth + self._errands.visit_worth(harbor) if self._errands else worth
 

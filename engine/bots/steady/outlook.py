@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from engine.content.schema import Effect, Effects, MarkerKind
 from engine.game import question
 from engine.state import State
+from engine.tempest.storm import peril
 
 CARD_QUESTIONS = ("discard", "trade", "answer")
 """Those that come before the turn's cards are played."""
@@ -22,6 +23,8 @@ CARD = 2.6
 FULL_HAND = 4
 """A card drawn to a hand of this size is likely to be discarded."""
 CLUE = 1.8
+NEEDED_CLUE = 4.0
+"""In a tempest, while the table is short of its goal."""
 ORDER = 0.7
 PRESTIGE = 1.2
 TREASURE = 4.0
@@ -65,6 +68,8 @@ class Outlook:
         leisure = clamped(self.turns / 2)
         clues_needed = sum([step.clues for step in content.discoveries[board.discovery :]])
         clue = CLUE * (self.again + leisure) / 2 if board.clues < clues_needed else 0.0
+        if self.state.storm and board.discovery < peril(self.state).goal:
+            clue = NEEDED_CLUE * self.again
         treasure = TREASURE - 1 + self.again
         return {
             "ducati": 1.0,

@@ -5,6 +5,7 @@ from math import comb
 from typing import NamedTuple
 
 from engine.actions import Fire, MoveSailor
+from engine.bots.steady import storm_sense
 from engine.bots.steady.assets import TRAITS, deed_gain
 from engine.bots.steady.outlook import Outlook
 from engine.content.chart import Direction, Place
@@ -156,6 +157,8 @@ class ShipWork:
         card = self._content.corsairs[target]
         hull = card.hull - next(ship.hits for ship in state.corsairs if ship.name == target)
         prize = outlook.worth(card.bounty) - outlook.worth(card.raid) + deed_gain(outlook, "sink")
+        if damage := storm_sense.hits_worth(state, target, orders * dice * odds):
+            return damage + prize * _at_least(hull, dice * orders, odds) - orders * self.order_price, orders
         fired = sum([1 - _at_least(hull, dice * shot, odds) for shot in range(orders)])
         return prize * _at_least(hull, dice * orders, odds) - fired * self.order_price, round(fired)
 

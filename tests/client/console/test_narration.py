@@ -36,7 +36,7 @@ def sample(kind, content):
 
 @pytest.mark.parametrize("kind", sorted(set(events.Event.__subclasses__()) - IMPLIED, key=str))
 def test_every_event_is_told(kind):
-    table = Tabletop()
+    table = Tabletop("tempest")
     assert len(narrate(sample(kind, table.state.content), table.situation).text.split()) >= 2
 
 

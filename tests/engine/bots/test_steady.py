@@ -28,7 +28,7 @@ def test_every_option_is_legal(rules):
 
 def test_it_takes_every_kind_of_action_and_uses_the_whole_ship():
     decisions = steady_decisions()
-    assert {type(action) for _, action, _ in decisions} == set(get_args(actions.Action))
+    assert {type(action) for _, action, _ in decisions} == set(get_args(actions.Action)) - {actions.Appoint}
     happened = [event for _, _, log in decisions for event in log]
     wanted = {events.Traded, events.Explored, events.Delivered, events.Sank, events.ChapterEnded}
     assert wanted <= set(map(type, happened))

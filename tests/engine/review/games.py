@@ -2,13 +2,13 @@
 
 from engine.bots.levels import make_bot
 from engine.bots.steady.bot import options
-from engine.content.loading import bundled_content
+from engine.content.loading import load_content
 from engine.game import awaited_seat
 from engine.playout import deal_game
 from engine.review.findings import findings
 from engine.review.history import history_of, take_decision
 from engine.review.judging import judge
-from engine.rule_sets import RULE_SETS
+from engine.rule_sets import known_rule_set
 
 BLUNDER = 10
 """What `steady`, whose prices the review's forecast does not share, thinks it at least throws away."""
@@ -16,7 +16,9 @@ BLUNDER = 10
 
 def recorded(rules, levels, seed, blunder_from=None):
     """The history, and the blunder that seat 0 made at its first chance from that turn on."""
-    state, dealer = deal_game(RULE_SETS[rules], bundled_content(), len(levels), seed)
+    state, dealer = deal_game(
+        known_rule_set(rules), load_content(known_rule_set(rules).content()), len(levels), seed
+    )
     bots = [make_bot(level, seed, seat) for seat, level in enumerate(levels)]
     start, moments, blunder = state, [], None
     while (seat := awaited_seat(state)) is not None:

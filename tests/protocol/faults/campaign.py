@@ -3,8 +3,10 @@
 from collections import Counter
 from contextlib import contextmanager
 from functools import lru_cache
+from hashlib import blake2b
 from unittest.mock import patch
 
+from cryptography.exceptions import InvalidSignature
 from nacl import bindings
 
 from protocol import identity
@@ -24,12 +26,32 @@ class _Remembering:
         return getattr(self, name)
 
 
+class _Stamp:
+    """A keyed hash in place of Ed25519, which has its own tests. No simulated cheat uses another's key."""
+
+    def __init__(self, key):
+        self._key = key
+
+    def on(self, data):
+        return blake2b(data, key=self._key).digest()
+
+    def verify(self, signature, data):
+        if signature != self.on(data):
+            raise InvalidSignature
+
+
+def _stamp(signer, purpose, body):
+    return _Stamp(signer.key).on(identity._tagged(purpose, body))
+
+
 @contextmanager
 def simulating():
-    """With a thin deck. Every simulated peer decodes and checks the same bytes, so that is done once."""
+    """With a thin deck and cheap signatures. Every peer decodes the same bytes, so that is done once."""
     with (
         patch("protocol.lobby.playable_contents", lambda rules: PLAYABLE),
-        patch("protocol.history.messages.check_signature", lru_cache(4096)(identity.check_signature)),
+        patch("protocol.identity.Identity.sign", _stamp),
+        patch("protocol.identity._verifier", _Stamp),
+        patch("protocol.history.genesis.check_key", lru_cache(64)(identity.check_key)),
         patch("protocol.history.messages.decode", lru_cache(4096)(decode)),
         patch("protocol.history.genesis.decode", lru_cache(64)(decode)),
         patch("protocol.dealers.sealed.group.bindings", _Remembering()),

@@ -2,6 +2,7 @@
 
 import sys
 import unicodedata
+from itertools import product
 
 import pytest
 from msgspec.structs import replace
@@ -10,7 +11,8 @@ from client.commands.shared.verdicts import verdict_text
 from engine.actions import Decline, Offer
 from engine.content.loading import bundled_files
 from engine.game import question
-from engine.rule_sets import MERCHANT, RULE_SETS
+from engine.rule_sets import MERCHANT, RULE_SETS, rule_set
+from engine.variants import SEAS, Variant
 from protocol.encoding import encode
 from protocol.errors import FormatTooNew, Malformed
 from protocol.files.false_goods import FalseGood
@@ -80,7 +82,8 @@ def test_content_is_read_alike_on_every_python():
 
 
 def test_a_verdict_says_whether_the_content_is_a_releases():
-    assert all(release_of(rules.content()) for rules in RULE_SETS.values())
+    variants = (rule_set(Variant(*each).name) for each in product(RULE_SETS, ("", *SEAS), (False, True)))
+    assert all(release_of(rules.content()) for rules in variants if rules)
     plain, changed = verify(opening("Ada", "Bo")), verify(opening("Ada", "Bo", content=short_content()))
     assert (plain.content_release, changed.content_release) == ("1.0.0", None)
     assert "release 1.0.0" in verdict_text("f", plain)

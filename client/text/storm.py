@@ -1,0 +1,55 @@
+"""A tempest in words."""
+
+from client.text import nouns
+from client.text.markup import bold, dim, mark
+from engine.outcome import scores
+from engine.state import State
+from engine.tempest.storm import discovery, is_lost, is_won, next_advance, numbers, peril, storm_of
+from engine.tempest.threats import GUNNERS_NEEDED, flagship
+
+
+def standing(state: State) -> list[str]:
+    """The race, in a few phrases."""
+    storm, goal, ahead = storm_of(state), peril(state).goal, next_advance(state)
+    advance = mark("danger bold" if storm.token + ahead >= storm.limit else "danger", f"+{ahead} this round")
+    return [
+        f"{dim('Storm')} {bold(storm.token)}/{storm.limit} {advance}",
+        f"{dim('Discovery')} {bold(discovery(state))}/{goal}{' ✓' * (discovery(state) >= goal)}",
+        f"{dim('Flagship')} {_flagship(state)}",
+    ]
+
+
+def floods(state: State) -> list[str]:
+    needs = [f"{harbor} ({nouns.good(good)})" for harbor, good in storm_of(state).floods]
+    return [dim("Flooded"), *needs] if needs else []
+
+
+def _flagship(state: State) -> str:
+    storm, ship = storm_of(state), flagship(state)
+    if storm.is_flagship_sunk:
+        return "sunk ✓"
+    if not ship:
+        return f"in {nouns.count(max(1, numbers(state).acts[-1].round - storm.round), 'round')}"
+    ships = min(GUNNERS_NEEDED, len(state.staying_from(0))) - len(storm.gunners)
+    hits = nouns.count(peril(state).flagship.hull - ship.hits, "hit")
+    return f"{hits} to go" + (
+        ", by two ships" if ships > 1 else ", and a second ship" if ships == 1 and storm.gunners else ""
+    )
+
+
+def aim(state: State) -> str:
+    return (
+        f"Together, study to step {peril(state).goal} and sink the flagship before the Storm reaches "
+        f"{storm_of(state).limit}. Each flood and corsair that you leave drives it faster."
+    )
+
+
+def verdict(state: State) -> str:
+    score = max(scores(state))
+    if is_won(state):
+        return f"You have beaten the Storm together, with {score} points."
+    short = max(0, peril(state).goal - discovery(state))
+    lacks = [f"{nouns.count(short, 'step')} of Discovery to go"] * bool(short)
+    lacks += ["the flagship afloat"] * (not storm_of(state).is_flagship_sunk)
+    cause = "The Storm broke" if is_lost(state) else "The deck ran out"
+    return f"{cause} with {nouns.listed(lacks)}. You scored {score}."

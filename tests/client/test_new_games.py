@@ -1,0 +1,94 @@
+"""Other seas, captains and the tempest, at the screen and between processes."""
+
+import pytest
+
+from client.console.previews import Marks
+from client.panels.chart.sea_map import sea_map
+from client.text.markup import bare, width
+from engine.voyage.random_seas import random_sea
+from tests.client.pointers import click_at
+from tests.client.tabletop import Tabletop
+from tests.client.terminal import ENTER, full_screen
+from tests.processes import json_lines, run, same_result
+
+BOT = ("--autoplay", "steady")
+
+
+@pytest.mark.parametrize("seas", [10, pytest.param(1000, marks=pytest.mark.long)])
+def test_every_name_of_a_random_sea_can_be_read_on_the_smallest_screen(seas):
+    table = Tabletop().play_until(lambda situation: situation.question == "trade")
+    usual = table.state.chart
+    for number in range(1, seas + 1):
+        table.state = table.state.copy()
+        table.state.chart = random_sea(usual, number)
+        table.state.harbor_markers = tuple(
+            None if p.at_sea else "deal" for p in table.state.chart.places.values()
+        )
+        table.show()
+        lines = sea_map(table.situation, 79, Marks(), 14)
+        assert len(lines) <= 14 and max(map(width, lines)) <= 79
+        assert [name for name in usual.places if name not in bare("\n".join(lines))] == [], number
+
+
+def test_a_captain_is_picked_by_pointing():
+    table = Tabletop("voyage+strait+captains")
+    with full_screen(table, 79, 24) as terminal:
+        y, line = next((y, line) for y, line in enumerate(terminal.lines) if "each time that you" in line)
+        terminal.press(click_at(2, y) + ENTER)
+    assert table.state.players[0].captain == line.split()[0]
+
+
+def test_the_screen_keeps_the_race_in_sight_and_tells_its_end():
+    table = Tabletop("tempest", level="steady")
+    with full_screen(table, 79, 24) as terminal:
+        harbor, good = table.state.storm.floods[0]
+        assert f"{harbor} ({good})" in terminal.text and f"/{table.state.storm.limit} +" in terminal.text
+        table.play_until(lambda situation: situation.has_ended)
+        terminal.settle()
+        assert "The table's final score" in terminal.text
+
+
+@pytest.mark.parametrize(
+    ("words", "why"),
+    [
+        ("play --rules merchant --map strait", "map of its own"),
+        ("play --difficulty dire", "no levels of difficulty"),
+        ("simulate --map atlantis", "archipelago"),
+        ("play --scenario pilot --map coast", "Leave out --map"),
+        ("tournament new cup --rules tempest --rounds 1 --roster README.md", "no tournament"),
+    ],
+)
+def test_options_that_do_not_fit_are_explained(words, why):
+    done = run(*words.split())
+    assert (done.returncode, why in done.stderr) == (2, True), done.stderr
+
+
+@pytest.mark.long
+def test_a_sealed_tempest_on_a_random_sea_goes_on_after_a_resignation_and_is_reviewed(players):
+    options = ("--rules", "tempest", "--difficulty", "calm", "--map", "random", "--captains")
+    host, invite = players.host("Ada", "--players", 2, *options, *BOT)
+    guest = players.join("Bo", invite)
+    guest.type("resign", "yes")
+    result = host.result()
+    left = host.lines.index(host.wait_for("left"))
+    assert result["left"] == [1] and any(line["event"] == "played" for line in host.lines[left:])
+    (verdict,) = json_lines(run("verify", "--json", result["file"]))
+    assert (verdict["status"], verdict["rules"], verdict["options"]) == (
+        "finished",
+        "tempest",
+        ["calm", "random", "captains"],
+    )
+    assert verdict["content_release"] and verdict["winners"] in ([], [0])
+
+
+@pytest.mark.long
+def test_friends_and_a_bot_sail_a_sealed_tempest_which_has_a_ledger_and_a_record(players):
+    host, invite = players.host("Ada", "--players", 3, "--fill", 1, "--rules", "tempest", *BOT)
+    result = same_result([host, players.join("Bo", invite, *BOT)])
+    assert len(set(result["scores"])) == 1 and result["winners"] in ([], [0, 1, 2])
+    books = [
+        line for line in json_lines(run("review", "--json", home=host.home)) if line["event"] == "ledger"
+    ]
+    assert [sum(book["sources"].values()) for book in books] == result["scores"]
+    (record,) = json_lines(run("logbook", "--json", home=host.home))
+    assert (record["rules"], record["best"]) == ("tempest", result["scores"][0])
