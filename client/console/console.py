@@ -202,6 +202,8 @@ class Console:
         situation = self.situation
         if not self.is_settled or situation.scene is NO_SCENE:
             return False
+        if self.is_confirming:
+            return True
         verb = self.verb_of(line)
         if verb and not verb.questions and verb.name not in ("hint", "undo"):
             if verb.name == "start" and situation.lobby:

@@ -64,7 +64,7 @@ def test_options_that_do_not_fit_are_explained(words, why):
 
 
 @pytest.mark.long
-def test_a_sealed_tempest_on_a_random_sea_goes_on_after_a_resignation_and_is_reviewed(players):
+def test_a_sealed_tempest_on_a_random_sea_goes_on_after_a_resignation(players):
     options = ("--rules", "tempest", "--difficulty", "calm", "--map", "random", "--captains")
     host, invite = players.host("Ada", "--players", 2, *options, *BOT)
     guest = players.join("Bo", invite)

@@ -100,8 +100,10 @@ class SealedDealer:
     def _deal(self, keys: Keys, seat: int, handles: tuple[int, ...]) -> Operation:
         held = self._held[seat]
         if cards := {handle: self._undealt[handle] for handle in handles if handle not in held}:
-            others = (other for other in keys if other != seat)
-            shares = yield ShareStage(keys, dict.fromkeys(others, locks(cards.values())))
+            others = dict.fromkeys((other for other in keys if other != seat), locks(cards.values()))
+            shares = (
+                (yield ShareStage(keys, others)) if others else {}
+            )  # One player can be left, in a tempest.
             for index, (handle, card) in enumerate(cards.items()):
                 held[handle] = card.without(part[index] for part in shares.values())
                 del self._undealt[handle]

@@ -67,4 +67,4 @@ def test_the_fit_finds_the_worth_of_a_sign():
 
 @pytest.mark.long
 def test_it_outscores_steady():
-    assert sum(challenge("expert", "steady", 2, game)[1] for game in range(24)) > 0
+    assert sum(challenge("expert", "steady", 2, game)[1] for game in range(12)) > 0

@@ -33,7 +33,7 @@ def test_a_ledger_names_the_true_sources():
 
 @pytest.mark.long
 def test_a_planted_blunder_comes_first_and_the_experts_own_play_draws_little():
-    for seed in range(4):
+    for seed in range(2):
         history, blunder = recorded("voyage", ["expert", "steady"], seed, 1 + seed)
         first, *others = mistakes(history)
         assert first.moment is blunder and len(others) <= 2

@@ -14,7 +14,7 @@ from protocol.exchange.invite import read_invite
 from protocol.files.released_content import content_digest
 from protocol.versions import RELEASE
 from tests.p2p.endpoints import connect, endpoint, frames_of, until
-from tests.processes import PATIENCE_SECONDS, json_lines, run, same_result
+from tests.processes import json_lines, run, same_result
 
 GAME = ("--players", 2, "--rules", "merchant")
 BOT = ("--autoplay", "steady")
@@ -55,17 +55,11 @@ def test_a_spectator_who_was_cut_off_returns_and_catches_up(players):
     ann.wait_for("chat")
     eve.popen.send_signal(signal.SIGCONT)
     eve.wait_for("turn_began")
-    # Chat is never sent again, so hearing some shows that there is a link.
-    for _ in range(PATIENCE_SECONDS):
-        if eve.events("chat"):
-            break
-        bo.type("say hello")
-        time.sleep(1)
+    eve.wait_for("chat", text="are you there")
     bo.type("away")
 
     same_result([ann, bo, eve])
     assert eve.turn_hashes == ann.turn_hashes
-    assert not eve.events("chat", text="are you there")
 
 
 def test_a_spectators_code_cannot_take_a_seat(players):

@@ -129,8 +129,9 @@ def test_the_line_to_send_is_copied_and_a_newcomer_gets_in_from_the_menu(public,
         monkeypatch.setenv("SALTLEDGER_HOME", str(tmp_path / "Bo"))
         with on_terminal() as guest:
             guest.wait_for("What is your name")
-            guest.type("Bo\rjoin\r")
-            guest.wait_for("Code:")
+            guest.type("Bo\r")
+            guest.click("Join")
+            guest.wait_for("the host's code")
             guest.type(f"{code.number}-{code.words[0][:-1]}\t")
             guest.wait_for(f"{code.number}-{code.words[0]}")
             guest.type(f"-{code.words[1]}x-{code.words[2]}\r")
