@@ -61,7 +61,11 @@ def market(situation: Situation) -> list[str]:
 def boards(situation: Situation) -> list[list[str]]:
     """All that stays in sight above the question, each as a row of phrases."""
     is_stormy = situation.has_begun and situation.state.storm and not situation.state.over
-    race = [storm.standing(situation.state), storm.floods(situation.state)] if is_stormy else []
+    race = (
+        [storm.standing(situation.state), storm.floods(situation.state, situation.view.seat)]
+        if is_stormy
+        else []
+    )
     return [parts for parts in (*race, clocks(situation), market(situation)) if parts]
 
 

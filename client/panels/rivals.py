@@ -24,7 +24,7 @@ def captains(situation: Situation, cells: int, scores_seen: tuple[int, ...] = ()
     state = situation.state
     is_full = cells >= _FULL_TABLE_WIDTH
     heading = [
-        "Score",
+        "Clues" if state.storm else "Score",  # On one side, all have one score.
         "   ",
         "Purse",
         *(["Hand", "Pirates", "Prestige", "Markers"] if is_full else []),
@@ -41,6 +41,7 @@ def captains(situation: Situation, cells: int, scores_seen: tuple[int, ...] = ()
     for seat, (player, score) in enumerate(zip(state.players, scores(state), strict=True)):
         good, length = runs(state.content, player.cargo)[-1]
         numbers = [bold(score), change(score, scores_seen[seat]) if scores_seen else "", player.ducati]
+        numbers[:2] = [bold(player.board.clues), ""] if state.storm else numbers[:2]
         numbers += (
             [len(player.hand), len(player.pirates), player.prestige, len(player.markers)] if is_full else []
         )
@@ -98,10 +99,13 @@ def rivals_panel(situation: Situation, cells: int, seat: int | None) -> list[str
 
 
 def captain_choice(situation: Situation, cells: int) -> list[str]:
+    size = max(map(len, situation.content.captains))
     holders = {player.captain: seat for seat, player in enumerate(situation.state.players)}
     rows = [
         (
-            dim(f" {name} ") if name in holders else button("line", f"captain {keyword(name)}", name),
+            dim(f" {name} ")
+            if name in holders
+            else button("line", f"captain {keyword(name)}", name.ljust(size)),
             f"taken by {situation.name(holders[name], 16)}" if name in holders else nouns.power_text(captain),
         )
         for name, captain in situation.content.captains.items()

@@ -13,14 +13,19 @@ def standing(state: State) -> list[str]:
     storm, goal, ahead = storm_of(state), peril(state).goal, next_advance(state)
     advance = mark("danger bold" if storm.token + ahead >= storm.limit else "danger", f"+{ahead} this round")
     return [
-        f"{dim('Storm')} {bold(storm.token)}/{storm.limit} {advance}",
+        f"{dim('Storm')} {bold(storm.token)}/{storm.limit}" + f" {advance}" * (not state.over),
         f"{dim('Discovery')} {bold(discovery(state))}/{goal}{' ✓' * (discovery(state) >= goal)}",
         f"{dim('Flagship')} {_flagship(state)}",
     ]
 
 
-def floods(state: State) -> list[str]:
-    needs = [f"{harbor} ({nouns.good(good)})" for harbor, good in storm_of(state).floods]
+def floods(state: State, seat: int) -> list[str]:
+    """Each with its good, and its distance from that seat's ship."""
+    away = state.chart.distances([state.players[seat].place])
+    needs = [
+        f"{harbor} ({nouns.good(good)}{dim(f', {away.get(harbor, 0)} away')})"
+        for harbor, good in storm_of(state).floods
+    ]
     return [dim("Flooded"), *needs] if needs else []
 
 

@@ -42,7 +42,7 @@ def test_the_screen_keeps_the_race_in_sight_and_tells_its_end():
     table = Tabletop("tempest", level="steady")
     with full_screen(table, 79, 24) as terminal:
         harbor, good = table.state.storm.floods[0]
-        assert f"{harbor} ({good})" in terminal.text and f"/{table.state.storm.limit} +" in terminal.text
+        assert f"{harbor} ({good}, " in terminal.text and f"/{table.state.storm.limit} +" in terminal.text
         table.play_until(lambda situation: situation.has_ended)
         terminal.settle()
         assert "The table's final score" in terminal.text
