@@ -47,8 +47,8 @@ def prompt_rows(
 
 
 def line_buttons(console: Console, focus: Focus, preview: Preview) -> str:
-    """For the right end of the line."""
-    if not focus.line.strip():
+    """For the right end of a line that was written by pointing. Whoever types has Enter at hand."""
+    if not focus.line.strip() or not focus.picked:
         return ""
     cancel = button("action", "cancel", "Cancel", "chip")
     return (
