@@ -50,7 +50,7 @@ def test_typing_survives_other_players_and_any_resize():
         for size in ((20, 5), (1, 1), (500, 150), (119, 29), (80, 24)):
             terminal.resize(*size)
         terminal.press("lk for 1d")
-        assert terminal.lines[-2].startswith("› offer bo silk for 1d  ")
+        assert terminal.lines[-2] == "› offer bo silk for 1d"
         assert "to Bo, for 1 Ducat" in terminal.text
         assert "Bo: hurry up" in terminal.text
         terminal.resize(20, 5)
