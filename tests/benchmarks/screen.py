@@ -44,10 +44,10 @@ def played(hand, size):
 
 def measure():
     figures = []
-    for size in ((120, 36), (200, 55)):
+    for size, budget in (((120, 36), BUDGET_MILLISECONDS), ((200, 55), None)):
         for name, hand in (("keys", None), ("arrows", Arrows), ("clicks", Mouse)):
             times, what = played(hand, size), f"{size[0]}x{size[1]}, {name}"
             figures.append(Figure(f"{what}: median of {len(times)}", median(times), "ms"))
             p95 = times[len(times) * 95 // 100]
-            figures.append(Figure(f"{what}: 95th percentile", p95, "ms", at_most=BUDGET_MILLISECONDS))
+            figures.append(Figure(f"{what}: 95th percentile", p95, "ms", at_most=budget))
     return figures

@@ -111,7 +111,7 @@ class Arrows(Player):
             passed.append(self.pointer.thing)
             is_circling = passed.count(passed[-1]) > 1
             self.terminal.press(DOWN if is_circling else self._way_to(thing)[: len(DOWN)])
-        assert self.pointer.thing == thing, f"the arrows circle round {thing} in\n{self.terminal.text}"
+        assert self.pointer.thing == thing, f"the arrows circle by {passed} in\n{self.terminal.text}"
         self.terminal.press(" ")
 
     def _way_to(self, thing):

@@ -12,6 +12,7 @@ from client.text.things import Thing, thing_at
 Way = Literal["left", "right", "up", "down"]
 _COLUMNS_A_ROW = 3
 """A step of one row counts as so many columns, in finding what is nearest."""
+_MOST_ROWS_SHIFTED = 3
 
 
 class Spot(Struct):
@@ -101,6 +102,7 @@ class Pointer:
     def __init__(self) -> None:
         self.frame = Frame([])
         self.spot: Spot | None = None
+        self._onward: Way | None = None
         self.is_keyed = False
         """Whether the arrows put it where it is, so that Space and Enter are meant for it."""
 
@@ -117,6 +119,7 @@ class Pointer:
     def step(self, way: Way, rank: Callable[[Thing], int]) -> None:
         if self.spot:
             self.spot, self.is_keyed = self.frame.beside(self.spot, way), True
+            self._onward = "down" if way in ("down", "right") else "up"
         else:
             self.wake(rank)
 
@@ -126,5 +129,9 @@ class Pointer:
         self.is_keyed = self.spot is not None
 
     def follow(self, frame: Frame) -> None:
-        self.frame = frame
-        self.spot = frame.nearest(self.spot) if self.spot else None
+        """What a thing is told to be can cover that thing. Then an arrow's step goes on, past it."""
+        old, onward, self.frame, self._onward = self.spot, self._onward, frame, None
+        self.spot = frame.nearest(old) if old else None
+        is_covered = old and (not self.spot or old.gap_to(self.spot)[1] > _MOST_ROWS_SHIFTED)
+        if old and onward and is_covered and (beyond := frame.beside(old, onward)) is not old:
+            self.spot = beyond

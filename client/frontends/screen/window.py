@@ -113,10 +113,12 @@ class PointingWindow(ABC):
     def _picture(self, columns: int, rows: int) -> list[str]:
         pointer = self.pointer
         lines, self._line_columns = self.draw(columns, rows)
+        drawn_for = pointer.thing
         pointer.follow(Frame(lines))
         if self._wants_pointer or (pointer.is_keyed and not pointer.spot):
             self._wants_pointer = False
             pointer.wake(self.rank)
+        if pointer.thing not in (drawn_for, None):
             lines, _ = self.draw(columns, rows)
             pointer.follow(Frame(lines))
         if (spot := pointer.spot) and spot.thing.kind != "news":
