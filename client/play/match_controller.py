@@ -103,7 +103,8 @@ class MatchController:
             self._chatter(seat, text)
         self._notice_desync()
         self._notice_end()
-        self._market.tend(updates, placards)
+        if updates or placards:
+            self._market.tend(updates, placards)
         self._on_change()
         if (deciding := self._replica.deciding_seat()) is not None and not self._ending:
             self._ask(deciding)

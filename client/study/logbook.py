@@ -14,12 +14,11 @@ from client.bot_names import EXTERNAL_BOT
 from client.errors import BadInput, Failure
 from client.storage.achievements import PracticeGame, achievements_in
 from client.storage.data_folder import DataFolder
-from client.storage.match_files import checking, read_match
+from client.storage.match_files import checking, read_match, read_match_bytes
 from client.storage.saved_match import SavedMatch, standings_in
 from engine.rule_sets import rule_set
 from p2p.errors import StorageError
-from protocol.files.match_file import restore_match
-from protocol.history.genesis import match_id_of
+from protocol.files.match_file import is_whole, match_id_in, restore_match
 from protocol.text import inert
 
 Apart = Literal["hints", "bot", "practice"]
@@ -76,11 +75,12 @@ class Logbook:
 
     def _take(self, match_id: bytes, saved: SavedMatch) -> None:
         path = Path(saved.file)
-        file = read_match(path)
-        if match_id_of(file.genesis.body) != match_id:
-            return  # Another match has taken its name.
-        if saved.is_over and file.is_torn:
-            raise Failure(f"{inert(saved.file)} is cut short.")
+        data = read_match_bytes(path)
+        with checking(path):
+            if match_id_in(data) != match_id:
+                return  # Another match has taken its name.
+            if not is_whole(data) and saved.is_over:
+                raise Failure(f"{inert(saved.file)} is cut short.")
         _sum_up(self._home, saved)
         self.matches.append((datetime.fromtimestamp(path.stat().st_mtime), saved))
 

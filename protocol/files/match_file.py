@@ -171,6 +171,11 @@ def match_id_in(data: bytes) -> bytes:
     raise Malformed("it is cut off before the start of the match")
 
 
+def is_whole(data: bytes) -> bool:
+    """By its checksums alone, which is quick. Raises `Malformed` for damage that no cut explains."""
+    return data.startswith(MAGIC) and max((end for _, end in _payloads(data)), default=0) == len(data)
+
+
 def _payloads(data: bytes) -> Iterator[tuple[bytes, int]]:
     """Each sound record's payload, and where it ends."""
     offset = len(MAGIC)

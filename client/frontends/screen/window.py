@@ -22,7 +22,7 @@ from client.text.markup import bare, mark, overlay, stretch
 from client.text.things import Thing
 
 # Polling needs no SIGWINCH, which Windows lacks and which a worker thread cannot receive.
-RESIZE_POLL_SECONDS = 0.25
+RESIZE_POLL_SECONDS = 0.5
 ESCAPE_SECONDS = 0.05
 SCROLL_ROWS, WHEEL_ROWS = 8, 3
 _WHEEL = {MouseEventType.SCROLL_UP: -WHEEL_ROWS, MouseEventType.SCROLL_DOWN: WHEEL_ROWS}
