@@ -119,7 +119,7 @@ class Arrows(Player):
         ways, seen = deque([(start, "")]), {id(start)}
         while ways:
             spot, keys = ways.popleft()
-            if spot.thing == thing:
+            if spot.thing == thing and (thing.kind != "corsair" or spot is self.find(thing)):
                 return keys
             for way, key in ARROWS.items():
                 if id(following := frame.beside(spot, way)) not in seen:

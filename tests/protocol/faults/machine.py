@@ -143,8 +143,9 @@ class Machine:
     def jump_clock(self, seconds):
         self._jumped += seconds
 
-    def deliver(self, sender, life, frame):
-        if life <= self.world.machines[sender].forgotten_lives and life:
+    def deliver(self, sender, life, own_life, frame):
+        """The lives are those of both ends when the frame was sent."""
+        if 0 < life <= self.world.machines[sender].forgotten_lives or 0 < own_life <= self.forgotten_lives:
             return  # Its link has closed.
         if self.replica is None and not self.disk and isinstance(frame, Begin) and not self.is_dead:
             self.store(frame.genesis)

@@ -101,7 +101,9 @@ class World:
             return
         for _ in range(1 + (self.is_faulty and random.random() < self.duplication)):
             delay = random.expovariate(1 / self.delay) if self.is_faulty else 0.01
-            self.later(delay, partial(machine.deliver, sender, self.machines[sender].life, frame))
+            self.later(
+                delay, partial(machine.deliver, sender, self.machines[sender].life, machine.life, frame)
+            )
 
     def play(self):
         """Returns how the match ended, or raises a `Violation`."""
