@@ -9,18 +9,21 @@ from engine.voyage.random_seas import random_sea
 from tests.client.pointers import click_at
 from tests.client.tabletop import Tabletop
 from tests.client.terminal import ENTER, full_screen
+from tests.engine.test_variants import assert_playable
 from tests.processes import json_lines, run, same_result
 
 BOT = ("--autoplay", "steady")
 
 
 @pytest.mark.parametrize("seas", [10, pytest.param(1000, marks=pytest.mark.long)])
-def test_every_name_of_a_random_sea_can_be_read_on_the_smallest_screen(seas):
+def test_random_seas_are_playable_and_can_be_read_on_the_smallest_screen(seas):
     table = Tabletop().play_until(lambda situation: situation.question == "trade")
     usual = table.state.chart
     for number in range(1, seas + 1):
         table.state = table.state.copy()
         table.state.chart = random_sea(usual, number)
+        assert table.state.chart is not usual
+        assert_playable(table.state.chart)
         table.state.harbor_markers = tuple(
             None if p.at_sea else "deal" for p in table.state.chart.places.values()
         )

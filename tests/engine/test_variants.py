@@ -14,7 +14,6 @@ from engine.refusals import Refusal
 from engine.requests import Leave
 from engine.rule_sets import known_rule_set, rule_set
 from engine.variants import RANDOM_SEA, SEAS
-from engine.voyage.random_seas import random_sea
 
 USUAL = bundled_content().charts["voyage"]
 
@@ -63,14 +62,6 @@ def test_m2_a_random_sea_comes_from_the_dealer_and_is_part_of_the_hash():
     moved = one.copy()
     moved.sea += 1
     assert state_hash(one) == state_hash(same) != state_hash(moved)
-
-
-@pytest.mark.parametrize("seas", [30, pytest.param(1000, marks=pytest.mark.long)])
-def test_random_seas_are_connected_and_playable(seas):
-    for number in range(1, seas + 1):
-        chart = random_sea(USUAL, number)
-        assert chart is not USUAL
-        assert_playable(chart)
 
 
 def test_c1_captains_are_picked_in_reverse_turn_order_and_each_only_once():
