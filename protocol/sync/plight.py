@@ -15,7 +15,7 @@ class Plight(Struct, frozen=True):
 
     listening   Wait a moment for `seats`, who may hold moves of ours.
     behind      We signed moves beyond what our file holds. Get the rest from `seats`, or from their file.
-    cut off     Too few are in reach to go on. If `seats` went on without us, their file says so.
+    cut off     Too few are in reach, or vote, to go on. If `seats` went on without us, their file says so.
     passed      `seats` have agreed on a turn that we cannot reach, so it went on without us. Get their file.
     miscounted  `seats` signed from a wrong state, and can never make the move that is due. Drop them.
     adjourned   Wait for `seats` to return. No clock runs meanwhile.
@@ -45,6 +45,7 @@ def plight_of(replica: Replica, neighbours: Neighbours, waited: float, now: floa
     bound = box.binding(voter)
     is_awaited = bound is not None or not set(box.whole_players(gone)).isdisjoint(page.silent())
     can_drop = box.leaves_a_majority(box.widened(voter, gone))
-    if gone and is_awaited and not can_drop:
+    is_vote_stuck = bound is not None and waited >= 2 * CUT_OFF_SECONDS
+    if gone and is_awaited and (is_vote_stuck or not can_drop):
         return Plight("cut off", tuple(sorted(gone)))
     return Plight("miscounted", page.spoiled()) if page.spoiled() else None

@@ -179,6 +179,10 @@ class Checker:
             if all(match.is_halted or match.is_finished for match in matches):
                 return "halted"
         if self._is_forked(matches):
+            if any(
+                _won_by_the_resignations_of_its_voters(one, other) for one in matches for other in matches
+            ):
+                return "split by resignations"
             # The stated limit: only a cheat who votes on both sides of a split can make two results.
             if not any(len(slot) > 2 for slot in self._cheat_signed) or not self._cheat_signed_twice:
                 raise Violation("honest players' histories forked")
@@ -209,6 +213,14 @@ class Checker:
             if not match.is_finished and players & gone and 2 * len(staying) <= len(players):
                 return True
         return False
+
+
+def _won_by_the_resignations_of_its_voters(one, other):
+    """The stated limit: all the others resigned at the position at which they dropped the last player."""
+    staying = one.state.staying_from(0)
+    drop = other.removals.get(staying[0]) if len(staying) == 1 else None
+    last = max(one.removals.values(), key=lambda removal: removal.position, default=None)
+    return bool(drop) and (drop.cause, last.cause, last.position) == ("dropped", "resigned", drop.position)
 
 
 def _last_move(match):
