@@ -1,6 +1,6 @@
 """Commands for the evening around a match: hurrying, stopping, passing the keyboard, and playing again."""
 
-from client.console.verbs.table import is_seated_online, word_verb
+from client.console.verbs.table import is_seated_online, read_player, word_verb
 from client.console.verbs.verb import Options, Verb
 from client.frontend import Again, Encore, Nudge, Review
 from client.situation import Situation
@@ -43,8 +43,7 @@ def can_review(situation: Situation) -> bool:
 def _read_review(situation: Situation, words: Words) -> Review:
     if not words:
         return Review(situation.scene.seat or 0)
-    seat = words.maybe(situation.seats_by_number())
-    return Review(words.take(situation.others(), "player") if seat is None else seat)
+    return Review(read_player(situation, words))
 
 
 def awaited_people(situation: Situation) -> tuple[int, ...]:
@@ -59,8 +58,7 @@ def awaited_people(situation: Situation) -> tuple[int, ...]:
 
 def _read_nudge(situation: Situation, words: Words) -> Nudge:
     if words:
-        seat = words.maybe(situation.seats_by_number())
-        return Nudge((words.take(situation.others(), "player") if seat is None else seat,))
+        return Nudge((read_player(situation, words),))
     if not awaited_people(situation):
         raise Misread("The table is waiting for nobody else who is online. Name whom to nudge.")
     return Nudge(awaited_people(situation))

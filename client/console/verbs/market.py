@@ -2,6 +2,7 @@
 
 from client.console.verbs.cards import goods_by_name, held_cards
 from client.console.verbs.offers import cards_given, read_side, read_wanted, spell_side, term_options
+from client.console.verbs.table import read_player
 from client.console.verbs.verb import Moves, Options, Verb
 from client.frontend import Post
 from client.situation import Situation
@@ -67,11 +68,7 @@ def _read_take(situation: Situation, words: Words) -> Moves:
     posters = _posters(situation)
     if not posters:
         raise Misread(f"Nobody else has posted terms. You can {typed('offer')} or {typed('post')} your own.")
-    poster = words.maybe(situation.seats_by_number())
-    if poster is None:
-        poster = (
-            words.take(situation.others(), "player") if words or len(posters) > 1 else min(posters.values())
-        )
+    poster = read_player(situation, words) if words or len(posters) > 1 else min(posters.values())
     if poster not in situation.postings:
         raise Misread(f"{situation.name(poster)} has no posting now.")
     posting, known = situation.postings[poster], goods_by_name(situation)

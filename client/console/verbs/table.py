@@ -71,11 +71,16 @@ def _first(options: Callable[[Situation], Iterable[str]]) -> Callable[[Situation
     return lambda situation, said: {} if said else dict.fromkeys(options(situation), "")
 
 
+def read_player(situation: Situation, words: Words) -> int:
+    """The seat of another player, by name or as in `@2`."""
+    seat = words.maybe(situation.seats_by_number())
+    return words.take(situation.others(), "player") if seat is None else seat
+
+
 def _vote(situation: Situation, words: Words, *, drop: bool) -> CastVote:
     seats: list[int] = []
     while words or not seats:
-        seat = words.maybe(situation.seats_by_number())
-        seats.append(words.take(situation.others(), "player") if seat is None else seat)
+        seats.append(read_player(situation, words))
     return CastVote(tuple(sorted(set(seats))), drop)
 
 
