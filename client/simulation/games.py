@@ -35,9 +35,8 @@ class Game(Struct, frozen=True, tag="game", tag_field="event"):
 
 
 def play_game(rules: str, bots: tuple[str, ...], seed: int) -> Game:
-    state, dealer = deal_game(
-        known_rule_set(rules), load_content(known_rule_set(rules).content()), len(bots), seed
-    )
+    rule_set = known_rule_set(rules)
+    state, dealer = deal_game(rule_set, load_content(rule_set.content()), len(bots), seed)
     actions = 0
     try:
         with ExitStack() as stack:

@@ -56,12 +56,8 @@ class Position(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 def lay_out(position: Position) -> tuple[State, SeededDealer]:
     """At the first decision of the turn."""
-    state, dealer = deal_game(
-        known_rule_set(position.rules),
-        load_content(known_rule_set(position.rules).content()),
-        2,
-        position.seed,
-    )
+    rules = known_rule_set(position.rules)
+    state, dealer = deal_game(rules, load_content(rules.content()), 2, position.seed)
     state = state.copy()
     _deal_cards(state, dealer, position)
     me, rival = state.players

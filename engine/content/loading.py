@@ -56,10 +56,9 @@ def load_content(files: ContentFiles) -> Content:
         try:
             table = _read_table(text)
             if name.startswith("map-"):
-                maps[name.removeprefix("map-").removesuffix(".toml")] = source = msgspec.convert(
-                    table, MapFile
-                )
-                charts[name.removeprefix("map-").removesuffix(".toml")] = Chart(source)
+                sea = name.removeprefix("map-").removesuffix(".toml")
+                maps[sea] = msgspec.convert(table, MapFile)
+                charts[sea] = Chart(maps[sea])
             else:
                 for key in table:
                     _require(key not in tables, f"{key} is in another file too")

@@ -104,13 +104,14 @@ class StormJudge(Judge):
         ]
         hits = hull if storm.is_flagship_sunk else ship.hits if (ship := flagship(state)) else 0
         steps, needed = min(discovery(state), peril(state).goal), peril(state).goal - discovery(state)
-        clue = Outlook(self._start.state, view.seat).prices["clues"]
+        at_start = Outlook(self._start.state, view.seat)
+        clue = at_start.prices["clues"]
         table = (
             steps * (3 * clue + STEP)
             + clue * min(me.board.clues, 3 * max(0, needed))
             + storm_sense.FLAGSHIP_HIT * hits
             + storm_sense.STORM_STEP * numbers(state).marker_calm * len(me.markers)
-            - storm_sense.threat_cost(Outlook(self._start.state, view.seat)) * (floods + len(corsairs))
+            - storm_sense.threat_cost(at_start) * (floods + len(corsairs))
         )
         key = me.place, me.active_marker, astuple(me.board), state.corsairs
         closing = storm_sense.closing_worth(outlook, distances_to(state.chart, me.place))
