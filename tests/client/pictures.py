@@ -14,7 +14,7 @@ from tests.client.pointers import Mouse
 from tests.client.tabletop import Tabletop
 from tests.client.terminal import full_screen
 
-DOCS = Path(__file__).parents[2] / "docs"
+PLAYERS_PAGES = Path(__file__).parents[2] / "docs" / "players"
 CELL_WIDTH, CELL_HEIGHT, FONT_SIZE, MARGIN = 9, 18, 15, 12
 BLOCKS = {"▀": (0, 1), "▄": (1, 1), "█": (0, 2)}
 """Where each begins and how high it is, in half cells. A font would leave seams between them."""
@@ -107,6 +107,6 @@ def rules_page():
 
 
 if __name__ == "__main__":
-    DOCS.mkdir(exist_ok=True)
-    (DOCS / "screen.svg").write_text(screen_picture(), "utf-8")
-    (DOCS / "rules.md").write_text(rules_page(), "utf-8")
+    PLAYERS_PAGES.mkdir(exist_ok=True)
+    (PLAYERS_PAGES / "screen.svg").write_text(screen_picture(), "utf-8")
+    (PLAYERS_PAGES / "rules.md").write_text(rules_page(), "utf-8")

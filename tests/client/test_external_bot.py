@@ -25,7 +25,7 @@ from tests.processes import command_line, is_gone
 
 PYTHON = sys._base_executable
 """On Windows a virtual environment's Python is a launcher, which would keep the pipes open."""
-MANUAL = Path(__file__).parents[2] / "docs" / "bots.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "players" / "bots.md"
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@ from click.testing import CliRunner
 
 from client.commands.rules import command
 from engine.content.loading import bundled_content
-from tests.client.pictures import DOCS, rules_page
+from tests.client.pictures import PLAYERS_PAGES, rules_page
 
 
 def test_the_book_names_every_card_within_eighty_columns():
@@ -37,4 +37,6 @@ def test_an_unknown_topic_gets_a_suggestion():
 
 
 def test_the_manuals_rules_are_current():
-    assert (DOCS / "rules.md").read_text("utf-8") == rules_page(), "run: python -m tests.client.pictures"
+    assert (PLAYERS_PAGES / "rules.md").read_text("utf-8") == rules_page(), (
+        "run: python -m tests.client.pictures"
+    )
