@@ -1,5 +1,7 @@
 """Reading a tournament's folder, and naming each file in it that is missing, changed or out of place."""
 
+import filecmp
+import re
 from hashlib import sha256
 from pathlib import Path
 
@@ -19,6 +21,10 @@ INDEX = "index.json"
 RECORDS = "records"
 MATCHES = "matches"
 OWN_NAMES = (CHARTER, INDEX, RECORDS, MATCHES)
+
+_OWN_SUFFIXES = (".json", ".salt")
+_LITTER = re.compile(r"~.*|desktop\.ini|(eh)?thumbs\.db|icon[\r\uf00d_]?|@eadir|__macosx|.*[:\uf03a].*", re.I)
+"""What file managers and sync services scatter. A colon marks a Windows stream that became a file."""
 
 
 class Fault(Struct, frozen=True):
@@ -104,9 +110,36 @@ def check_is_outside(path: Path, export: Path) -> None:
 
 
 def other_files(path: Path, known: set[str], inside: str = "") -> list[str]:
-    """Hidden files are left out, since file managers scatter them."""
-    names = (entry.relative_to(path).as_posix() for entry in (path / inside).glob("[!.]*"))
-    return sorted(set(names) - known)
+    """What lies in the folder besides the known files, but for what file managers and sync services leave."""
+    entries = (entry for entry in (path / inside).glob("*") if not _is_litter(entry))
+    names = {entry.relative_to(path).as_posix() for entry in entries} - known
+    return sorted(name for name in names if not _is_spare_copy(path, name, known))
+
+
+def unchecked_files(folder: Folder) -> list[str]:
+    """Files that are no part of the tournament, and could not pass for one."""
+    known = {*OWN_NAMES, *folder.submissions(), *(listing.file for listing in folder.listings)}
+    return [name for inside in ("", RECORDS, MATCHES) for name in other_files(folder.path, known, inside)]
+
+
+def _is_litter(entry: Path) -> bool:
+    return entry.name.startswith(".") or (
+        not _is_own_kind(entry.name) and bool(_LITTER.fullmatch(entry.name))
+    )
+
+
+def _is_own_kind(name: str) -> bool:
+    return name.lower().endswith(_OWN_SUFFIXES)
+
+
+def _is_spare_copy(path: Path, name: str, known: set[str]) -> bool:
+    """A sync service's `NAME (conflicted copy).json` says nothing new while its bytes are those of NAME."""
+    stem, dot, suffix = name.rpartition(".")
+    originals = known.intersection(stem[:end] + dot + suffix for end in range(len(stem)))
+    try:
+        return any(filecmp.cmp(path / name, path / original, shallow=False) for original in originals)
+    except OSError:
+        return False
 
 
 def _read(path: Path, limit: int) -> bytes:
@@ -149,7 +182,7 @@ def _check_match_files(folder: Folder) -> None:
 
 def _strays(path: Path, inside: str, known: set[str]) -> list[Fault]:
     reason = f"{INDEX} does not account for it. Move it out of the folder, unless {INDEX} is an old copy"
-    return [Fault(name, reason) for name in other_files(path, known, inside)]
+    return [Fault(name, reason) for name in other_files(path, known, inside) if _is_own_kind(name)]
 
 
 def _refuse(path: Path, faults: list[Fault]) -> None:

@@ -55,20 +55,23 @@ class _Unreadable(Exception):
     pass
 
 
-def read_roster(path: Path, encoding: str | None = None) -> RosterFile:
+def read_roster(
+    path: Path, encoding: str | None = None, *, name_column: str | None = None, key_column: str | None = None
+) -> RosterFile:
     try:
-        return _roster_from(read_file(path, MAX_ROSTER_BYTES), encoding)
+        return _roster_from(read_file(path, MAX_ROSTER_BYTES), encoding, (name_column, key_column))
     except (_Unreadable, csv.Error) as error:
         raise BadInput(f"The roster {inert(str(path))} cannot be used: {error}.") from error
 
 
-def _roster_from(data: bytes, encoding: str | None) -> RosterFile:
+def _roster_from(data: bytes, encoding: str | None, chosen: tuple[str | None, str | None]) -> RosterFile:
     if len(data) > MAX_ROSTER_BYTES:
         raise _Unreadable(f"it is larger than the limit of {MAX_ROSTER_BYTES // 2**20} MiB")
     if data.startswith(_WORKBOOK_MARKS):
         raise _Unreadable("it is a workbook. Save it as CSV")
     text, read_as = (_decode(data, encoding), None) if encoding else recognise(data)
-    layout = _lay_out(max((read_rows(text, separator) for separator in SEPARATORS), key=_fitness))
+    rows = max((read_rows(text, separator) for separator in SEPARATORS), key=_fitness)
+    layout = _lay_out(_headed_as(rows, *chosen))
     notes = [f"Line {row.line} has no key, and was taken for a heading." for row in layout.passed_over]
     if read_as == WESTERN:
         notes += _confirm_western(layout)
@@ -129,6 +132,17 @@ def _fitness(rows: list[Row]) -> tuple[int, int]:
 
 def _headings(row: Row) -> list[str]:
     return [" ".join(re.findall(r"[^\W_]+", name_key(cell))) for cell in row.cells]
+
+
+def _headed_as(rows: list[Row], name_column: str | None, key_column: str | None) -> list[Row]:
+    for wanted, heading in ((name_column, "name"), (key_column, "key")):
+        if wanted:
+            at = next((at for at, row in enumerate(rows) if wanted in row.cells), None)
+            if at is None:
+                raise _Unreadable(f"no column is headed {wanted!r}")
+            cells = (heading if c == wanted else "" if heading in c.lower() else c for c in rows[at].cells)
+            rows = [*rows[:at], Row(rows[at].line, tuple(cells)), *rows[at + 1 :]]
+    return rows
 
 
 def _lay_out(rows: list[Row]) -> _Layout:

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from hashlib import sha256
 
@@ -72,6 +73,31 @@ def test_a_match_slipped_in_is_a_fault_and_other_files_are_only_noted(held):
     assert "not checked: standings.html." in held.run("verify").stdout
     shutil.copy(next(held.path.glob("matches/*.salt")), held.path / "matches" / "again.salt")
     assert list(faults_in(held)) == ["matches/again.salt"]
+
+
+def test_what_systems_and_sync_services_leave_is_ignored(held):
+    litter = [
+        "desktop.ini",
+        "Thumbs.db",
+        ".sync",
+        "~syncthing~x.tmp",
+        *(["Icon\r"] if os.name != "nt" else []),
+    ]
+    for inside in ("", "records", "matches"):
+        (held.path / inside / "@eaDir").mkdir()
+        for name in litter:
+            (held.path / inside / name).touch()
+    record = next(held.path.glob("records/0002*"))
+    copy = shutil.copy(record, record.with_stem(f"{record.stem} (conflicted copy)"))
+    assert "not checked" not in held.run("verify").stdout
+
+    (held.path / "records" / "unheard-of.cache").touch()
+    assert "not checked: records/unheard-of.cache." in held.run("verify").stdout
+    copy.write_bytes(b"another story")
+    (held.path / "matches" / "~hidden.SALT").touch()
+    assert list(faults_in(held)) == [f"records/{copy.name}"]
+    copy.unlink()
+    assert list(faults_in(held)) == ["matches/~hidden.SALT"]
 
 
 @pytest.mark.parametrize(

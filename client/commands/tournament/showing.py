@@ -1,0 +1,91 @@
+"""The commands that only read a tournament, which anyone may run."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from client.commands.shared import options
+from client.commands.tournament.arguments import FILE, folder_argument
+from client.errors import NO_RESULT
+
+
+@click.command()
+@options.together(folder_argument, options.as_json)
+def status(path: Path, as_json: bool) -> None:
+    """Show this round's tables, and what is awaited."""
+    from client.tournament import exports, report, terminal
+    from client.tournament.folder import read_folder
+
+    tournament = read_folder(path).tournament
+    tables = [table for _, table in sorted(tournament.tables.items())]
+    if as_json:
+        lines = [exports.table_line(tournament, table) for table in tables]
+        terminal.say_json([*lines, exports.tournament_line(tournament)])
+        return
+    current = [
+        t
+        for t in tables
+        if t.status == "disputed" or (t.round == tournament.round and t.status != "dissolved")
+    ]
+    terminal.show_heading(tournament)
+    terminal.show(report.tables_section(tournament, "Tables", current))
+    if names := [player.name for key, player in tournament.players.items() if key in tournament.unseated]:
+        terminal.say("", f"To be seated again: {', '.join(names)}.")
+    terminal.show_next_step(tournament, path)
+
+
+@click.command()
+@folder_argument
+@click.option("--csv", "csv_file", type=FILE, help="Also write them here, for a spreadsheet.")
+@click.option("--html", "html_file", type=FILE, help="Also write them here, as one web page.")
+@options.as_json
+def standings(path: Path, csv_file: Path | None, html_file: Path | None, as_json: bool) -> None:
+    """Show the standings, the rulings and the Ducati passed."""
+    from client.tournament import exports, terminal
+    from client.tournament.folder import check_is_outside, read_folder
+    from client.tournament.page import standings_page
+    from p2p.disk.durable import write_durably
+
+    tournament = read_folder(path).tournament
+    for file, export in ((csv_file, exports.standings_csv), (html_file, standings_page)):
+        if file:
+            check_is_outside(path, file)
+            write_durably(file, export(tournament))
+    if as_json:
+        terminal.say_json(exports.standings_lines(tournament))
+    else:
+        terminal.show_standings(tournament)
+
+
+@click.command()
+@options.together(folder_argument, options.as_json)
+def verify(path: Path, as_json: bool) -> None:
+    """Check the charter and every seating, match and ruling.
+
+    The exit status is 0 if the tournament is finished, 1 if a file is missing or false, 2 if the folder
+    cannot be read, and 3 if it is sound but unfinished.
+    """
+    from client.text.nouns import count
+    from client.tournament import exports, terminal
+    from client.tournament.checking import verify_folder
+    from client.tournament.folder import FolderError, unchecked_files
+
+    try:
+        folder = verify_folder(path)
+    except FolderError as error:
+        terminal.say_json([exports.unsound_line(error)] if as_json else [])
+        raise
+    tournament, unchecked = folder.tournament, unchecked_files(folder)
+    if as_json:
+        terminal.say_json(exports.standings_lines(tournament))
+    else:
+        terminal.show_standings(tournament)
+        terminal.show_fingerprints(tournament)
+        records = count(len(folder.listings), "signed record")
+        matches = count(len(folder.submissions()), "match file")
+        verdict = "finished" if tournament.is_finished else "unfinished"
+        terminal.say("", f"{path}: sound and {verdict}, with {records} and {matches}.")
+        if unchecked:
+            terminal.say(f"No part of the tournament, and not checked: {', '.join(unchecked)}.")
+    sys.exit(0 if tournament.is_finished else NO_RESULT)
