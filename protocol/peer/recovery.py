@@ -4,9 +4,9 @@ A seat's own file is replayed if it is sound. Then every message that can be fou
 damaged, is heard as if a peer had sent it. So the longest sound history wins by the usual rules, a vote that
 was cast still binds, and the seat finds what it signed before it signs anything. The peers supply the rest.
 
-A seat whose own vote holds it back can follow no history that passes that vote by, and the last checkpoint
-can be closed in two ways. But if a sound copy shows that the match is over for this seat, it has nothing more
-to sign, and takes that copy as it is.
+A seat can follow no history that passes by its own vote, or a move that it made unheard, and the last
+checkpoint can be closed in two ways. But if a sound copy shows that the match is over for this seat, it has
+nothing more to sign, and takes that copy as it is.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -60,16 +60,24 @@ def recover(
     start = replica.match.page.position
     replica.recall(item for data in sources for item in _items(data))
     replica.catch_up_with_recalled()
-    may_be_stuck = replica.match.page.ballots.binding(replica.voter) or replica.match.state.over
-    if may_be_stuck and not _is_over_for(replica):
+    if _may_be_astray(replica):
         for other in filter(None, (_replayed(match_id, data, replica_of) for data in sources)):
             if _is_over_for(other[0]):
                 return Recovery(*other, keeps_own=False, gained=other[0].match.page.position - start)
     return Recovery(replica, contents, found is not None, replica.match.page.position - start)
 
 
+def _may_be_astray(replica: Replica) -> bool:
+    """Whether its history may be one that the others have left, and that no message can lead out of."""
+    match = replica.match
+    is_held = match.page.ballots.binding(replica.voter) or match.state.over or replica.is_voted_out
+    return bool(is_held) and not _is_over_for(replica)
+
+
 def _is_over_for(replica: Replica) -> bool:
-    return replica.match.is_finished or replica.is_voted_out
+    """By the ledger itself, and not by votes alone."""
+    match = replica.match
+    return match.is_finished or (replica.is_voted_out and not match.removals.keys().isdisjoint(replica.seats))
 
 
 def _replayed(match_id: bytes, data: bytes, replica_of: _Maker) -> tuple[Replica, bytes] | None:

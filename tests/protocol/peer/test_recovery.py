@@ -84,3 +84,17 @@ def test_a_game_that_a_loser_walks_away_from_is_said_to_be_played_out():
     verdict, scores = table.peers[mover].verdict(), whole.peers[0].verdict().scores
     assert (verdict.status, verdict.scores, verdict.played_out) == ("claimed", (), scores)
     assert f"The game was played out: Ada {scores[0]}, Bo {scores[1]}." in verdict.reason
+
+
+def test_a_seat_that_was_dropped_where_it_moved_unheard_takes_the_copy_that_has_the_result():
+    table = Table(3, content=short_content()).play(lambda match: match.page.position > 3)
+    (seat,) = table.match.page.signers
+    away = table.peers[seat]
+    away.replica.act(seat, table.bots[seat].choose(away.replica.view(seat)))
+    away.work()
+    table.offline = {seat}
+    for peer in table.online:
+        peer.replica.vote_to_drop({seat})
+    found = recovered(table, seat, away.disk, table.play().online[0].disk)
+    assert (found.replica.is_voted_out, found.keeps_own) == (True, False)
+    assert found.replica.match.is_finished and found.replica.match.page.previous == table.match.page.previous
