@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from engine.actions import Action
 from engine.content.catalogue import Content
 from engine.content.schema import ContentError
@@ -9,9 +11,9 @@ from engine.events import Log
 from engine.refusals import Reason, Refusal
 from engine.requests import Answer, DealerRequest, Leave
 from engine.state import Player, State
-from engine.steps import Automatic, Decision, Question, Request, RuleSet, Steps
+from engine.steps import Decision, Question, Request, RuleSet, Steps
 from engine.trading.leaving import remove_players
-from engine.trading.offers import check_named_goods
+from engine.trading.offers import check_named_goods, is_haggling
 from engine.trading.setup import ChooseFirstPlayer, StartWith
 from engine.turns import BeginRound
 from engine.view import View
@@ -86,47 +88,47 @@ def apply(state: State, given: Input, dealer: PromptDealer | None = None) -> tup
         if isinstance(given, Leave):
             return state, log
         raise Refusal(Reason.GAME_OVER)
-    state = state.copy()
-    _take(state, given, log)
-    while dealer and state.agenda and isinstance(step := state.agenda[0], Request):
-        _take(state, dealer(step.request(state)), log)
+    # Haggling changes only the offer, so the new state can share the players of the old.
+    state = replace(state) if is_haggling(state, given) else state.copy()
+    _run(state, _take(state, given, log), log, dealer)
     return state, log
 
 
-def _take(state: State, given: Input, log: Log) -> None:
-    step, heard = state.agenda[0], len(log)
-    if isinstance(given, Leave):
-        agenda = remove_players(state, given.seats, log)
-    elif isinstance(given, Answer):
+def _take(state: State, given: Input, log: Log) -> Steps:
+    """The whole agenda, once the step that waits has had its input."""
+    step, rest = state.agenda[0], state.agenda[1:]
+    if type(given) is Answer:
         if not isinstance(step, Request):
             raise ValueError("the game has asked the dealer nothing")
-        agenda = step.answered(state, given.values, log) + state.agenda[1:]
-    elif isinstance(step, Decision):
-        agenda = _decide(state, step, given, log) + state.agenda[1:]
-    else:
+        return step.answered(state, given.values, log) + rest
+    if type(given) is Leave:
+        return remove_players(state, given.seats, log)
+    if not isinstance(step, Decision):
         raise Refusal(Reason.NOT_NOW)
-    _run(state, agenda, log, heard)
-
-
-def _decide(state: State, step: Decision, action: Action, log: Log) -> Steps:
     if step.allows_free_actions:
+        kind = type(given)
         for free_action in state.rules.free_actions:
-            if type(action) is free_action.kind:
-                return (*free_action.perform(state, action, log), step)
-    return step.decide(state, action, log)
+            if kind is free_action.kind:
+                return free_action.perform(state, given, log) + state.agenda
+    return step.decide(state, given, log) + rest
 
 
-def _run(state: State, agenda: Steps, log: Log, heard: int = 0) -> None:
+def _run(state: State, agenda: Steps, log: Log, dealer: PromptDealer | None = None) -> None:
     """Run steps until one waits. What reacts to an event comes before anything else."""
-    reactions = state.rules.reactions
+    reactions, heard = state.rules.reactions, 0
     while True:
-        if heard < len(log):
-            for event in reversed(log[heard:]):
-                if type(event) in reactions:
-                    agenda = reactions[type(event)](state, event) + agenda
-            heard = len(log)
+        urgent: Steps = ()
+        while heard < len(log):
+            event, heard = log[heard], heard + 1
+            if type(event) in reactions:
+                urgent += reactions[type(event)](state, event)
+        if urgent:
+            agenda = urgent + agenda
         step = agenda[0] if agenda else None
-        if not isinstance(step, Automatic):
-            state.agenda = agenda
+        if step is not None and (following := step.run(state, log)) is not None:
+            agenda = following + agenda[1:]
+            continue
+        state.agenda = agenda
+        if dealer is None or not isinstance(step, Request):
             return
-        agenda = step.run(state, log) + agenda[1:]
+        agenda = _take(state, dealer(step.request(state)), log)

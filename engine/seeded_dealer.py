@@ -1,7 +1,7 @@
 """The dealer whose every shuffle and die follows from one seed."""
 
 from engine.content.catalogue import Content
-from engine.requests import Answer, Deal, DealerRequest, Give, Leave, Rebuild, Reveal, Roll, Shuffle
+from engine.requests import Answer, Deal, DealerRequest, Give, Leave, Rebuild, Reveal, Roll, Shuffle, Transfer
 from engine.seed_stream import SeedStream
 from engine.state import State
 from engine.view import Known, View
@@ -23,35 +23,43 @@ class SeededDealer:
 
     def answer(self, request: DealerRequest) -> Answer | Leave:
         """Do as asked. Whoever has named a good falsely must leave instead."""
-        match request:
-            case Roll(sides):
-                return Answer(tuple([self._stream.below(die) for die in sides]))
-            case Deal(seat, handles):
-                self._show(seat, handles)
-            case Reveal(seat, handles):
-                self._forget(seat, handles)
-                return Answer(tuple([self.faces[handle] for handle in handles]))
-            case Give(transfers):
-                cards = self._content.cards
-                liars = {t.giver for t in transfers if cards[self.faces[t.handle]].good != t.good}
-                if liars:
-                    return Leave(tuple(sorted(liars)))
-                for transfer in transfers:
-                    self._forget(transfer.giver, (transfer.handle,))
-                    self._show(transfer.receiver, (transfer.handle,))
-            case Shuffle(numbers):
-                self.faces = dict(enumerate(self._stream.shuffled(numbers)))
-            case Rebuild(pool, hands, first_handle):
-                self.known = [{handle: self.faces[handle] for handle in hand} for hand in hands]
-                kept = {handle: self.faces[handle] for hand in hands for handle in hand}
-                rest = sorted(set(pool) - set(kept.values()))
-                self.faces = kept | dict(enumerate(self._stream.shuffled(rest), first_handle))
+        # The commonest come first, and not in a `match`, whose class patterns take several times as long.
+        if isinstance(request, Roll):
+            return Answer(tuple(map(self._stream.below, request.sides)))
+        if isinstance(request, Deal):
+            self._show(request.seat, request.handles)
+        elif isinstance(request, Reveal):
+            self._forget(request.seat, request.handles)
+            return Answer(tuple([self.faces[handle] for handle in request.handles]))
+        elif isinstance(request, Give):
+            return self._give(request.transfers)
+        elif isinstance(request, Shuffle):
+            self.faces = dict(enumerate(self._stream.shuffled(request.cards)))
+        else:
+            self._rebuild(request)
         return Answer()
 
+    def _give(self, transfers: tuple[Transfer, ...]) -> Answer | Leave:
+        cards = self._content.cards
+        if liars := {t.giver for t in transfers if cards[self.faces[t.handle]].good != t.good}:
+            return Leave(tuple(sorted(liars)))
+        for transfer in transfers:
+            self._forget(transfer.giver, (transfer.handle,))
+            self._show(transfer.receiver, (transfer.handle,))
+        return Answer()
+
+    def _rebuild(self, request: Rebuild) -> None:
+        self.known = [{handle: self.faces[handle] for handle in hand} for hand in request.hands]
+        kept = {handle: self.faces[handle] for hand in request.hands for handle in hand}
+        rest = sorted(set(request.pool) - set(kept.values()))
+        self.faces = kept | dict(enumerate(self._stream.shuffled(rest), request.first_handle))
+
     def _show(self, seat: int, handles: tuple[int, ...]) -> None:
-        self.known[seat] = {**self.known[seat], **{handle: self.faces[handle] for handle in handles}}
+        known = self.known[seat] = {**self.known[seat]}
+        for handle in handles:
+            known[handle] = self.faces[handle]
 
     def _forget(self, seat: int, handles: tuple[int, ...]) -> None:
-        self.known[seat] = {
-            handle: card for handle, card in self.known[seat].items() if handle not in handles
-        }
+        known = self.known[seat] = {**self.known[seat]}
+        for handle in handles:
+            known.pop(handle, None)

@@ -5,6 +5,7 @@ Every other value is immutable, so copies share it.
 """
 
 from enum import IntEnum
+from functools import cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
@@ -159,7 +160,9 @@ class State(Struct, gc=False):
     storm: Storm | None = None
 
     def copy(self) -> "State":
-        players = [replace(player, board=replace(player.board)) for player in self.players]
+        players = []
+        for player in self.players:
+            players.append(replace(player, board=replace(player.board)))
         return replace(self, players=tuple(players))
 
     @property
@@ -185,8 +188,11 @@ class State(Struct, gc=False):
 
     def staying_from(self, first: int) -> list[int]:
         """The seats still playing, once round the table from `first`."""
-        players = self.players
-        return [seat for seat in (*range(first, len(players)), *range(first)) if not players[seat].left]
+        seats = list(_round_the_table(len(self.players), first))
+        for player in self.players:
+            if player.left:
+                return [seat for seat in seats if not self.players[seat].left]
+        return seats
 
     def turn_position(self, seat: int) -> int:
         """0 for the first player, 1 for the second..."""
@@ -198,4 +204,9 @@ class State(Struct, gc=False):
     def hidden_cards(self) -> tuple[int, ...]:
         """The numbers of the cards whose faces are not public."""
         shown = {number for player in self.players for number in player.cargo + player.played}
-        return tuple(number for number in self.cards_in_game() if number not in shown)
+        return tuple([number for number in self.cards_in_game() if number not in shown])
+
+
+@cache
+def _round_the_table(seats: int, first: int) -> tuple[int, ...]:
+    return (*range(first, seats), *range(first))

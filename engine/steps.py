@@ -27,6 +27,10 @@ class Step(Struct, frozen=True, gc=False):
         """Asked when a player has just left: should this step be dropped?"""
         return False
 
+    def run(self, state: State, log: Log) -> "Steps | None":
+        """None for a step that waits, and so does nothing by itself."""
+        return None
+
 
 Steps = tuple[Step, ...]
 

@@ -7,7 +7,9 @@ _Item = TypeVar("_Item")
 
 
 def replaced(items: tuple[_Item, ...], index: int, item: _Item) -> tuple[_Item, ...]:
-    return (*items[:index], item, *items[index + 1 :])
+    edited = list(items)
+    edited[index] = item
+    return tuple(edited)
 
 
 def without(items: tuple[_Item, ...], removed: Iterable[_Item]) -> tuple[_Item, ...]:

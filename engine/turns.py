@@ -7,8 +7,11 @@ from engine.steps import Automatic, Steps
 
 def next_in_round(state: State) -> int | None:
     """Who follows the active player, unless the round is complete."""
-    position = state.turn_position(state.active)
-    return next((s for s in state.staying_from(state.first) if state.turn_position(s) > position), None)
+    seat = state.active
+    while (seat := (seat + 1) % len(state.players)) != state.first:
+        if not state.players[seat].left:
+            return seat
+    return None
 
 
 def clear_turn(state: State) -> None:

@@ -1,6 +1,7 @@
 """The content of a game, indexed for look-up."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Protocol, TypeVar, get_args
 
 from engine.content.chart import Chart
@@ -63,6 +64,10 @@ class Content:
     def card_numbers(self, players: int, *, extras: bool) -> tuple[int, ...]:
         """The Goods cards that a table of this size plays with (T1, V2)."""
         count = self._cards_with_extras.get(players, self._basic_cards) if extras else self._basic_cards
-        return tuple(
-            number for number in range(count) if self.goods[self.cards[number].good].min_players <= players
-        )
+        return _card_numbers(self, count, players)
+
+
+@lru_cache(maxsize=64)
+def _card_numbers(content: Content, count: int, players: int) -> tuple[int, ...]:
+    cards, goods = content.cards, content.goods
+    return tuple(number for number in range(count) if goods[cards[number].good].min_players <= players)

@@ -1,5 +1,6 @@
 """A map: its places, the routes between them, and the ways that a ship can sail."""
 
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
@@ -17,7 +18,7 @@ def turned(heading: Direction, quarter_turns: int) -> Direction:
     return CLOCKWISE[(CLOCKWISE.index(heading) + quarter_turns) % 4]
 
 
-class Place(Struct, frozen=True):
+class Place(Struct, frozen=True, dict=True):
     name: str
     index: int
     x: int
@@ -27,7 +28,7 @@ class Place(Struct, frozen=True):
     exits: dict[Direction, str]
     """The neighbours that a route joins, clockwise from north."""
 
-    @property
+    @cached_property
     def at_sea(self) -> bool:
         return self.kind != "harbor"
 

@@ -4,6 +4,7 @@ A match file carries its own content, so every number and list here is bounded.
 """
 
 import re
+from functools import cached_property
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
@@ -36,7 +37,9 @@ Effects = dict[Effect, Annotated[int, Meta(ge=-20, le=20)]]
 
 def on_scale(scale: tuple[int, ...], count: int) -> int:
     """What `count` things are worth. Nothing is worth 0, and a scale repeats its last entry."""
-    return scale[min(count, len(scale)) - 1] if count > 0 else 0
+    if count <= 0:
+        return 0
+    return scale[count - 1] if count < len(scale) else scale[-1]
 
 
 class ContentEntry(Struct, frozen=True, forbid_unknown_fields=True):
@@ -89,13 +92,13 @@ class Good(ContentEntry, frozen=True):
     min_players: Some = 2
 
 
-class Card(ContentEntry, frozen=True):
+class Card(ContentEntry, frozen=True, dict=True):
     good: Name
     power: Annotated[int, Meta(ge=LOWEST_POWER, le=6)]
     icons: tuple[Icon, Icon]
     harbor: Name | None = None
 
-    @property
+    @cached_property
     def load(self) -> int:
         return POWER_PLUS_LOAD - self.power
 

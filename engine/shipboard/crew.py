@@ -6,7 +6,7 @@ from engine.content.catalogue import Content
 from engine.content.schema import Trait
 from engine.events import Log, Strained
 from engine.refusals import Reason, Refusal
-from engine.shipboard.layout import BELOW, NODES, spaces
+from engine.shipboard.layout import BELOW, FIXED_POSTS, NODES, spaces
 from engine.state import CrewMember, ShipBoard, State
 
 
@@ -25,7 +25,10 @@ def member_at(board: ShipBoard, post: str) -> CrewMember | None:
 
 
 def update_member(board: ShipBoard, changed: CrewMember) -> None:
-    board.crew = tuple([changed if member.name == changed.name else member for member in board.crew])
+    crew = []
+    for member in board.crew:
+        crew.append(changed if member.name == changed.name else member)
+    board.crew = tuple(crew)
 
 
 def send_below(board: ShipBoard, post: str) -> None:
@@ -37,7 +40,7 @@ def has_trait(content: Content, board: ShipBoard, member: CrewMember, trait: Tra
     """By its own card, or by the watch space that it stands on."""
     if trait in content.sailors[member.name].traits:
         return True
-    if member.post == BELOW or member.post in NODES:
+    if member.post in FIXED_POSTS:
         return False
     space = spaces(content, board.slots).get(member.post)
     return space is not None and space.watch == trait

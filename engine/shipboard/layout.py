@@ -5,6 +5,7 @@ named for its slot ("1") or, when two partial circles join, for both ("1-2").
 """
 
 from functools import lru_cache
+from itertools import pairwise
 
 from engine.content.catalogue import Content
 from engine.content.schema import Improvement
@@ -12,8 +13,12 @@ from engine.content.schema import Improvement
 ZONES = {"Fore": ("bow", "lookout"), "Midships": ("port", "sails", "starboard"), "Aft": ("helm", "stern")}
 NODES = tuple(node for nodes in ZONES.values() for node in nodes)
 BELOW = "below"
+FIXED_POSTS = frozenset((*NODES, BELOW))
+"""Those that every ship has, whatever its Improvements."""
 SLOTS = ("1", "2", "3", "4", "5", "6")
 SLOTS_IN_ROW = 3
+JOINED_SPACES = tuple(map("-".join, pairwise(SLOTS)))
+"""By the index of the left slot."""
 
 
 @lru_cache(maxsize=4096)
@@ -27,7 +32,7 @@ def spaces(content: Content, slots: tuple[str | None, ...]) -> dict[str, Improve
         if improvement.effect or improvement.watch:
             found[SLOTS[index]] = improvement
             if improvement.joins and (index + 1) % SLOTS_IN_ROW and slots[index + 1] == name:
-                found[f"{SLOTS[index]}-{SLOTS[index + 1]}"] = improvement
+                found[JOINED_SPACES[index]] = improvement
     return found
 
 

@@ -1,5 +1,7 @@
 """Installing Improvements and guns (S5, V14)."""
 
+from functools import lru_cache
+
 from engine.content.catalogue import Content
 from engine.refusals import Reason
 from engine.shipboard.artillery import GUN_SLOTS
@@ -13,8 +15,14 @@ from engine.tuples import replaced
 def slots_for(content: Content, board: ShipBoard, upgrade: str) -> list[str]:
     if upgrade in content.guns:
         return list(content.guns[upgrade].fits)
-    empty = [slot for slot, name in zip(SLOTS, board.slots, strict=True) if name is None]
-    return empty or [slot for slot in SLOTS if not install_obstacle(content, board, upgrade, slot)]
+    if None in board.slots:
+        return list(_empty_slots(board.slots))
+    return [slot for slot in SLOTS if not install_obstacle(content, board, upgrade, slot)]
+
+
+@lru_cache(maxsize=4096)
+def _empty_slots(slots: tuple[str | None, ...]) -> tuple[str, ...]:
+    return tuple([slot for slot, name in zip(SLOTS, slots, strict=True) if name is None])
 
 
 def install_obstacle(content: Content, board: ShipBoard, upgrade: str, slot: str) -> Reason | None:

@@ -9,22 +9,24 @@ from engine.state import State
 from engine.steps import Request, Steps
 from engine.trading.drawing import Draw
 
+_FROM_DECK, _FROM_PIRATES = Buy("deck"), Buy("pirates")
+
 
 def card_price(state: State) -> int:
     """What the active player's next purchase costs."""
-    numbers = state.content.trading
-    if state.player.active_marker == "terms":
+    numbers, player = state.content.trading, state.player
+    if player.active_marker == "terms":
         return on_scale(numbers.terms_prices, state.purchases + 1)
-    return numbers.card_price if state.player.ducati > 0 else numbers.card_price_in_debt
+    return numbers.card_price if player.ducati > 0 else numbers.card_price_in_debt
 
 
 def possible_purchases(state: State) -> list[Buy]:
     found = []
     if state.purchases < state.content.trading.max_purchases:
         if state.deck:
-            found.append(Buy("deck"))
-        if state.player.pirates:
-            found.append(Buy("pirates"))
+            found.append(_FROM_DECK)
+        if state.players[state.active].pirates:
+            found.append(_FROM_PIRATES)
     return found
 
 

@@ -24,7 +24,7 @@ class _ChooseOrder(Decision, frozen=True):
     allows_free_actions: ClassVar[bool] = True
 
     def choices(self, view: View) -> list[Action]:
-        return list(map(Stow, permutations(view.me.played)))
+        return list(map(Stow, permutations(view.state.players[view.seat].played)))
 
     def decide(self, state: State, action: Action, log: Log) -> Steps:
         if not isinstance(action, Stow):
@@ -35,7 +35,8 @@ class _ChooseOrder(Decision, frozen=True):
 
 
 def _stow(state: State, cards: tuple[int, ...], log: Log) -> Steps:
-    state.player.played = ()
-    state.player.cargo += cards
+    player = state.player
+    player.played = ()
+    player.cargo += cards
     log.append(Stowed(state.active, cards))
     return ()

@@ -21,8 +21,11 @@ class Draw(Automatic, frozen=True):
             log.append(DeckRanShort(self.seat, self.count, self.zone))
             return ()
         clear = len(state.deck) - (state.venice_window[0] if state.venice_window else 0)
-        batch = max(1, min(self.count, clear))
-        take = (_ToHand if self.zone == "hand" else _ToPirates)(self.seat, batch)
+        taking = _ToHand if self.zone == "hand" else _ToPirates
+        if clear >= self.count:
+            return (taking(self.seat, self.count),)
+        batch = max(1, clear)
+        take = taking(self.seat, batch)
         rest = (Draw(self.seat, self.count - batch, self.zone),) if batch < self.count else ()
         return (take, *rest) if clear > 0 else (_LookForVenice(), take, *rest)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from engine.content.catalogue import Content
-from engine.content.schema import MarkerKind, on_scale
+from engine.content.schema import Icon, MarkerKind, on_scale
 from engine.events import Gained, Log
 from engine.state import State
 from engine.steps import Steps
@@ -20,16 +20,15 @@ class IconYield(Struct, frozen=True, gc=False):
 
 
 def icon_yield(content: Content, cards: Iterable[int], marker: MarkerKind | None) -> IconYield:
-    icons = [icon for number in cards for icon in content.cards[number].icons]
+    icons: tuple[Icon, ...] = ()
+    for number in cards:
+        icons += content.cards[number].icons
     values = content.trading.icon_values
     steps = icons.count("ship")
     ducati = on_scale(values, icons.count("ducati") + (marker == "deal"))
-    return IconYield(
-        ducati=ducati + steps if marker == "sailing" else ducati,
-        pirates=0 if marker == "fight" else on_scale(values, icons.count("pirate")),
-        draws=on_scale(values, icons.count("market")),
-        steps=steps,
-    )
+    pirates = 0 if marker == "fight" else on_scale(values, icons.count("pirate"))
+    draws = on_scale(values, icons.count("market"))
+    return IconYield(ducati + steps if marker == "sailing" else ducati, pirates, draws, steps)
 
 
 def resolve_icons(state: State, log: Log) -> Steps:
@@ -39,4 +38,5 @@ def resolve_icons(state: State, log: Log) -> Steps:
         player.ducati += earned.ducati
         log.append(Gained(state.active, "ducati", earned.ducati, "icons"))
     state.steps_to_sail = earned.steps
-    return Draw(state.active, earned.pirates, "pirates"), Draw(state.active, earned.draws, "hand")
+    to_hand = (Draw(state.active, earned.draws, "hand"),) if earned.draws else ()
+    return (Draw(state.active, earned.pirates, "pirates"), *to_hand) if earned.pirates else to_hand

@@ -18,7 +18,7 @@ from engine.view import View
 
 def cards_to_play(state: State) -> int:
     """The Load, or the whole of a smaller hand once no purchase can fill it."""
-    load, held = state.top_card(state.active).load, len(state.player.hand)
+    load, held = state.top_card(state.active).load, len(state.players[state.active].hand)
     return load if held >= load or possible_purchases(state) else held
 
 
@@ -26,28 +26,29 @@ class TradeAndPlay(Decision, frozen=True):
     question: ClassVar[Question] = "trade"
 
     def choices(self, view: View) -> list[Action]:
-        plays = map(Play, islice(combinations(view.me.hand, cards_to_play(view.state)), MAX_SELECTIONS))
-        return [*plays, *possible_purchases(view.state), *sample_offers(view)]
+        state = view.state
+        hands = combinations(state.players[view.seat].hand, cards_to_play(state))
+        return [*map(Play, islice(hands, MAX_SELECTIONS)), *possible_purchases(state), *sample_offers(view)]
 
     def decide(self, state: State, action: Action, log: Log) -> Steps:
-        match action:
-            case Offer():
-                return (*open_offer(state, action, log), self)
-            case Buy():
-                return (*buy(state, action, log), self)
-            case Play(handles):
-                _check_play(state, handles)
-                return (_ShowCards(handles),) if handles else resolve_icons(state, log)
-        raise Refusal(Reason.NOT_NOW)
+        if isinstance(action, Offer):
+            return (*open_offer(state, action, log), self)
+        if isinstance(action, Buy):
+            return (*buy(state, action, log), self)
+        if not isinstance(action, Play):
+            raise Refusal(Reason.NOT_NOW)
+        _check_play(state, action.handles)
+        return (_ShowCards(action.handles),) if action.handles else resolve_icons(state, log)
 
 
 def _check_play(state: State, handles: tuple[int, ...]) -> None:
     hand_without(state.player, handles)
-    due, load, held = cards_to_play(state), state.top_card(state.active).load, len(state.player.hand)
+    if len(handles) == (due := cards_to_play(state)):
+        return
+    load, held = state.top_card(state.active).load, len(state.player.hand)
     if held < due:
         raise Refusal(Reason.MUST_BUY, load=load, held=held)
-    if len(handles) != due:
-        raise Refusal(Reason.WRONG_LOAD, load=load) if due == load else Refusal(Reason.PLAY_ALL)
+    raise Refusal(Reason.WRONG_LOAD, load=load) if due == load else Refusal(Reason.PLAY_ALL)
 
 
 class _ShowCards(Request, frozen=True):
@@ -57,7 +58,8 @@ class _ShowCards(Request, frozen=True):
         return Reveal(state.active, self.handles)
 
     def answered(self, state: State, values: tuple[int, ...], log: Log) -> Steps:
-        state.player.hand = hand_without(state.player, self.handles)
-        state.player.played = values
+        player = state.player
+        player.hand = hand_without(player, self.handles)
+        player.played = values
         log.append(Played(state.active, values))
         return resolve_icons(state, log)

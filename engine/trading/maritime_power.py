@@ -12,7 +12,8 @@ from engine.view import View
 
 
 def excess_cards(state: State) -> int:
-    return max(0, len(state.player.hand) - state.top_card(state.active).power)
+    excess = len(state.players[state.active].hand) - state.top_card(state.active).power
+    return excess if excess > 0 else 0
 
 
 class EnforcePower(Automatic, frozen=True):

@@ -32,6 +32,12 @@ def trade_obstacle(state: State, sender: int, receiver: int, wanted: int, ducati
     return state.rules.payment_obstacle(state, sender, -ducati)
 
 
+def is_haggling(state: State, given: object) -> bool:
+    """Whether this is an offer, or an answer to one that trades nothing."""
+    kind = type(given)
+    return kind is Offer or kind is Counter or (kind is Decline and state.offer is not None)
+
+
 def may_offer(state: State) -> bool:
     return state.offers_made < state.content.trading.max_offers
 
@@ -39,15 +45,28 @@ def may_offer(state: State) -> bool:
 def sample_offers(view: View) -> list[Offer]:
     """A few offers to the table for the good on top of the Cargo: swaps first, then a bid."""
     state = view.state
-    partners = [seat for seat in state.staying_from(view.seat)[1:] if state.players[seat].hand]
-    if not partners or not may_offer(state):
+    partner = _first_with_cards(state, view.seat) if may_offer(state) else None
+    if partner is None:
         return []
-    wants = (state.top_card(view.seat).good,)
-    spare = [(handle, good) for handle in view.me.hand if (good := view.card(handle).good) not in wants]
-    offers = [Offer(None, (card,), wants) for card in spare[:SAMPLE_SWAPS]]
-    if not trade_obstacle(state, view.seat, partners[0], 1, SAMPLE_BID):
+    cards, wants, offers = state.content.cards, (state.top_card(view.seat).good,), []
+    for handle in state.players[view.seat].hand:
+        good = cards[view.known[handle]].good
+        if good not in wants:
+            offers.append(Offer(None, ((handle, good),), wants))
+            if len(offers) == SAMPLE_SWAPS:
+                break
+    if not trade_obstacle(state, view.seat, partner, 1, SAMPLE_BID):
         offers.append(Offer(None, (), wants, SAMPLE_BID))
     return offers
+
+
+def _first_with_cards(state: State, after: int) -> int | None:
+    """Whoever has left the game holds none."""
+    seat = after
+    while (seat := (seat + 1) % len(state.players)) != after:
+        if state.players[seat].hand:
+            return seat
+    return None
 
 
 def open_offer(state: State, offer: Offer, log: Log) -> Steps:
@@ -64,10 +83,11 @@ def _propose(state: State, sender: int, asked: list[int], terms: Offer | Counter
         raise Refusal(Reason.OFFERS_SPENT, limit=state.content.trading.max_offers)
     if not (terms.gives or terms.wants or terms.ducati):
         raise Refusal(Reason.EMPTY_TRADE)
-    for good in (*terms.wants, *[good for _, good in terms.gives]):
+    handles, goods = _unzipped(terms.gives)
+    for good in (*terms.wants, *goods):
         if good not in state.content.goods:
             raise Refusal(Reason.UNKNOWN_GOOD)
-    hand_without(state.players[sender], [handle for handle, _ in terms.gives])
+    hand_without(state.players[sender], handles)
     for seat in asked:
         if not (obstacle := trade_obstacle(state, sender, seat, len(terms.wants), terms.ducati)):
             break
@@ -75,6 +95,14 @@ def _propose(state: State, sender: int, asked: list[int], terms: Offer | Counter
         raise obstacle
     state.offers_made += 1
     state.offer = OpenOffer(sender, tuple(asked), terms.gives, terms.wants, terms.ducati)
+
+
+def _unzipped(cards: tuple[NamedCard, ...]) -> tuple[tuple[int, ...], tuple[str, ...]]:
+    handles, goods = [], []
+    for handle, good in cards:
+        handles.append(handle)
+        goods.append(good)
+    return tuple(handles), tuple(goods)
 
 
 def check_named_goods(view: View, action: Action) -> None:
@@ -91,9 +119,21 @@ def check_named_goods(view: View, action: Action) -> None:
 
 def ways_to_supply(view: View, wants: tuple[str, ...]) -> list[tuple[int, ...]]:
     """Each set of the seat's cards that shows these goods, in their order, up to `MAX_SELECTIONS`."""
+    if len(wants) != 1:
+        return _ways_to_supply_several(view, wants)
+    # By far the commonest offer, and asked of every seat in turn.
+    cards = view.state.content.cards
+    ways: list[tuple[int, ...]] = []
+    for handle in view.state.players[view.seat].hand:
+        if cards[view.known[handle]].good in wants:
+            ways.append((handle,))
+    return ways
+
+
+def _ways_to_supply_several(view: View, wants: tuple[str, ...]) -> list[tuple[int, ...]]:
+    if not wants:
+        return [()]
     held = [(handle, view.card(handle).good) for handle in view.me.hand]
-    if len(wants) == 1:  # By far the commonest offer, and asked of every seat in turn.
-        return [(handle,) for handle, shown in held if shown == wants[0]]
     ways: list[dict[int, int]] = [{}]
     for good in dict.fromkeys(wants):
         positions = [position for position, wanted in enumerate(wants) if wanted == good]
@@ -115,44 +155,44 @@ class _AnswerOffer(Decision, frozen=True):
         return True
 
     def seat(self, state: State) -> int:
-        return _offer(state).asked[0]
+        assert state.offer
+        return state.offer.asked[0]
 
     def choices(self, view: View) -> list[Action]:
         state, offer = view.state, _offer(view.state)
         menu: list[Action] = [Decline()]
         ways = ways_to_supply(view, offer.wants)
-        if ways and not trade_obstacle(state, offer.sender, view.seat, len(offer.wants), offer.ducati):
-            menu += [Accept(handles) for handles in ways]
-        if ways and offer.wants and may_offer(state):
+        if not ways:
+            return menu
+        if not trade_obstacle(state, offer.sender, view.seat, len(offer.wants), offer.ducati):
+            menu += map(Accept, ways)
+        if offer.wants and may_offer(state):
             # The sample counter: the same cards, for one Ducat more.
-            wants, ducati = tuple([good for _, good in offer.gives]), -offer.ducati - 1
+            (_, wants), ducati = _unzipped(offer.gives), -offer.ducati - 1
             if not trade_obstacle(state, view.seat, offer.sender, len(wants), ducati):
                 menu.append(Counter(tuple(zip(ways[0], offer.wants, strict=True)), wants, ducati))
         return menu
 
     def decide(self, state: State, action: Action, log: Log) -> Steps:
         offer = _offer(state)
-        seat = offer.asked[0]
-        match action:
-            case Decline():
-                log.append(Declined(seat))
-                state.offer = replace(offer, asked=offer.asked[1:]) if offer.asked[1:] else None
-                return (self,) if state.offer else ()
-            case Counter():
-                _propose(state, seat, [offer.sender], action)
-                log.append(
-                    Offered(seat, offer.sender, action.gives, action.wants, action.ducati, counter=True)
-                )
-                return (self,)
-            case Accept(handles):
-                if len(handles) != len(offer.wants):
-                    raise Refusal(Reason.WRONG_CARD_COUNT, count=len(offer.wants))
-                hand_without(state.players[seat], handles)
-                if obstacle := trade_obstacle(state, offer.sender, seat, len(handles), offer.ducati):
-                    raise obstacle
-                returned = tuple(zip(handles, offer.wants, strict=True))
-                return (_PassCards(returned) if offer.gives or returned else _Settle(returned),)
-        raise Refusal(Reason.NOT_NOW)
+        seat, later = offer.asked[0], offer.asked[1:]
+        if isinstance(action, Decline):
+            log.append(Declined(seat))
+            state.offer = replace(offer, asked=later) if later else None
+            return (self,) if later else ()
+        if isinstance(action, Counter):
+            _propose(state, seat, [offer.sender], action)
+            log.append(Offered(seat, offer.sender, action.gives, action.wants, action.ducati, counter=True))
+            return (self,)
+        if not isinstance(action, Accept):
+            raise Refusal(Reason.NOT_NOW)
+        if len(action.handles) != len(offer.wants):
+            raise Refusal(Reason.WRONG_CARD_COUNT, count=len(offer.wants))
+        hand_without(state.players[seat], action.handles)
+        if obstacle := trade_obstacle(state, offer.sender, seat, len(offer.wants), offer.ducati):
+            raise obstacle
+        returned = tuple(zip(action.handles, offer.wants, strict=True))
+        return (_PassCards(returned) if offer.gives or returned else _Settle(returned),)
 
 
 class _PassCards(Request, frozen=True):
@@ -177,8 +217,7 @@ class _Settle(Automatic, frozen=True):
     def run(self, state: State, log: Log) -> Steps:
         offer, state.offer = _offer(state), None
         sender, receiver = state.players[offer.sender], state.players[offer.asked[0]]
-        there = tuple([handle for handle, _ in offer.gives])
-        back = tuple([handle for handle, _ in self.returned])
+        (there, _), (back, _) = _unzipped(offer.gives), _unzipped(self.returned)
         sender.hand = hand_without(sender, there) + back
         receiver.hand = hand_without(receiver, back) + there
         sender.ducati -= offer.ducati

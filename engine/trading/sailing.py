@@ -51,32 +51,38 @@ class _ChooseCourse(Decision, frozen=True):
 
     def choices(self, view: View) -> list[Action]:
         state = view.state
-        return list(sailings(state.chart, view.me.place, state.rules.sail_lengths(state)))
+        return list(sailings(state.chart, state.players[view.seat].place, state.rules.sail_lengths(state)))
 
     def decide(self, state: State, action: Action, log: Log) -> Steps:
         if not isinstance(action, Sail):
             raise Refusal(Reason.NOT_NOW)
         player, path = state.player, action.path
-        _check_course(state, path)
+        _check_length(state, path)
+        heading = _checked_heading(state.chart, player.place, tuple(path))
         log.append(Sailed(state.active, path))
-        if not path:
+        if not heading:
             return (_DropSails(),)
-        player.heading = state.chart.heading_after(player.place, path) or player.heading
-        player.place = path[-1]
+        player.place, player.heading = path[-1], heading
         state.steps_sailed = len(path)
         return _DropSails(), Arrive()
 
 
-def _check_course(state: State, path: Path) -> None:
+def _check_length(state: State, path: Path) -> None:
     lengths = state.rules.sail_lengths(state)
     if len(path) not in lengths:
         span = str(lengths[0]) if len(lengths) == 1 else f"{min(lengths)} to {max(lengths)}"
         raise Refusal(Reason.WRONG_DISTANCE, lengths=span)
-    walk = (state.player.place, *path)
-    if not all(state.chart.direction(start, end) for start, end in pairwise(walk)):
+
+
+@lru_cache(maxsize=1 << 14)
+def _checked_heading(chart: Chart, start: str, path: Path) -> Direction | None:
+    """The heading after a path, if the routes allow it. An empty path has none."""
+    walk = (start, *path)
+    if not all(chart.direction(*route) for route in pairwise(walk)):
         raise Refusal(Reason.NO_ROUTE)
     if repeats_route(walk):
         raise Refusal(Reason.ROUTE_REPEATED)
+    return chart.heading_after(start, path)
 
 
 class _DropSails(Automatic, frozen=True):

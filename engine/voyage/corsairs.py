@@ -1,7 +1,10 @@
 """Corsairs: their raids, their hunting and their replacement (V9)."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
+from engine.content.chart import Chart
 from engine.events import CorsairAppeared, CorsairMoved, Log, Raided
 from engine.requests import Roll
 from engine.state import CorsairShip, PileId, State
@@ -16,7 +19,11 @@ def raiders_at(state: State, name: str) -> list[str]:
     place = state.chart.places[name]
     if not place.at_sea:
         return []
-    return [ship.name for ship in state.corsairs if ship.place == name or ship.place in place.exits.values()]
+    raiders = []
+    for ship in state.corsairs:
+        if ship.place == name or ship.place in place.exits.values():
+            raiders.append(ship.name)
+    return raiders
 
 
 class Raid(Automatic, frozen=True):
@@ -27,11 +34,16 @@ class Raid(Automatic, frozen=True):
         return resolve(state.content.corsairs[self.corsair].raid, self.corsair)
 
 
+@lru_cache(maxsize=1024)
+def _distances_at_sea(chart: Chart, starts: frozenset[str]) -> dict[str, int]:
+    return chart.distances(list(starts), at_sea_only=True)
+
+
 class MoveCorsairs(Automatic, frozen=True):
     def run(self, state: State, log: Log) -> Steps:
         places = state.chart.places
         prey = [player.place for player in state.players if not player.left and places[player.place].at_sea]
-        distance = state.chart.distances(prey, at_sea_only=True)
+        distance = _distances_at_sea(state.chart, frozenset(prey))
         for index, ship in enumerate(state.corsairs):
             gap = distance.get(ship.place, 0)
             if gap <= 1:

@@ -25,7 +25,11 @@ SCOUT_BONUS = 2
 
 def resolve(effects: Effects, cause: str, sailor: str = "") -> Steps:
     """The steps that give the active player these effects. `sailor` triggered them, if anyone did."""
-    return tuple([_Resolve(kind, effects[kind], cause, sailor) for kind in EFFECT_ORDER if effects.get(kind)])
+    steps: Steps = ()
+    for kind in EFFECT_ORDER if len(effects) > 1 else effects:
+        if effects.get(kind):
+            steps += (_Resolve(kind, effects[kind], cause, sailor),)
+    return steps
 
 
 def pay_for_missing_pirates(state: State, event: DeckRanShort) -> Steps:

@@ -7,7 +7,7 @@ from engine.content.schema import Gun
 from engine.events import Fired, Log, Plundered, Sank
 from engine.refusals import Reason, Refusal
 from engine.requests import Roll
-from engine.shipboard.artillery import gun_at, line_of_fire
+from engine.shipboard.artillery import ARTILLERY_NODES, gun_at, line_of_fire
 from engine.shipboard.crew import has_trait, member_at
 from engine.shipboard.orders import issue_orders
 from engine.state import PileId, State
@@ -19,7 +19,10 @@ from engine.voyage.stories import Deed
 
 def ships_in_line(state: State, node: str, gun: Gun) -> list[int | str]:
     """The corsairs' names and rivals' seats that this gun of the active ship bears on."""
-    line = line_of_fire(state.chart, state.player.place, state.player.heading, node, gun.range)
+    player = state.players[state.active]
+    line = line_of_fire(state.chart, player.place, player.heading, node, gun.range)
+    if not line:
+        return []
     corsairs = [ship.name for ship in state.corsairs if ship.place in line]
     return [*corsairs, *[seat for seat, p in enumerate(state.players) if p.place in line and not p.left]]
 
@@ -38,16 +41,14 @@ def dice_for(state: State, node: str, gun: Gun) -> int:
 
 
 def _choices(state: State) -> list[Fire]:
-    board = state.player.board
-    if not board.fresh_orders or not state.place.at_sea:
-        return []
-    return [
-        Fire(member.post, target)
-        for member in board.crew
-        if (gun := gun_at(state.content, board, member.post))
-        for target in ships_in_line(state, member.post, gun)
-        if isinstance(target, str) or plunder_left(state, target)
-    ]
+    board = state.players[state.active].board
+    menu: list[Fire] = []
+    for member in board.crew if board.fresh_orders else ():
+        if member.post in ARTILLERY_NODES and (gun := gun_at(state.content, board, member.post)):
+            for target in ships_in_line(state, member.post, gun):
+                if isinstance(target, str) or plunder_left(state, target):
+                    menu.append(Fire(member.post, target))
+    return menu
 
 
 def _fire(state: State, action: Fire, log: Log) -> Steps:

@@ -10,9 +10,11 @@ from engine.voyage.stories import Deed
 
 
 def after_stopping(state: State, event: Stopped) -> Steps:
-    aboard = [name for name, _ in state.player.board.passengers]
-    arrived = [name for name in aboard if state.content.passengers[name].harbor == event.harbor]
-    return (Deed("stop"), *map(_Deliver, arrived))
+    steps: Steps = (Deed("stop"),)
+    for name, _ in state.player.board.passengers:
+        if state.content.passengers[name].harbor == event.harbor:
+            steps += (_Deliver(name),)
+    return steps
 
 
 class _Deliver(Automatic, frozen=True):

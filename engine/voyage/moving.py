@@ -7,13 +7,15 @@ from engine.content.schema import Improvement
 from engine.events import Log, Moved
 from engine.refusals import Reason, Refusal
 from engine.shipboard.crew import is_exhausted, member_at, member_named, update_member
-from engine.shipboard.layout import BELOW, NODES, spaces
+from engine.shipboard.layout import BELOW, FIXED_POSTS, JOINED_SPACES, NODES, SLOTS, spaces
 from engine.shipboard.orders import issue_orders
 from engine.shipboard.passengers import passenger_at
 from engine.state import CrewMember, State
 from engine.steps import FreeAction, Steps
 from engine.voyage.effects import resolve
 from engine.voyage.stories import Deed
+
+_OPEN_NODES = dict.fromkeys(NODES)
 
 
 def can_trigger(state: State, member: CrewMember, improvement: Improvement) -> bool:
@@ -28,27 +30,31 @@ def can_trigger(state: State, member: CrewMember, improvement: Improvement) -> b
 
 
 def _choices(state: State) -> list[MoveSailor]:
-    board = state.player.board
+    content, board = state.content, state.players[state.active].board
     if not board.fresh_orders:
         return []
-    found = spaces(state.content, board.slots)
-    taken = [member.post for member in board.crew] + [berth for _, berth in board.passengers]
-    free_nodes = [node for node in NODES if node not in taken]
-    free_spaces = [post for post in found if post not in taken]
+    found = spaces(content, board.slots)
+    free = _OPEN_NODES | found
+    for member in board.crew:
+        free.pop(member.post, None)
+    for _, berth in board.passengers:
+        free.pop(berth, None)
     menu: list[MoveSailor] = []
     for member in board.crew:
-        posts = free_spaces[:] if is_exhausted(state.content, member) else free_nodes + free_spaces
+        to = _moves(member.name)
+        posts = [post for post in free if post in found] if is_exhausted(content, member) else free
+        menu += map(to.__getitem__, posts)
         if member.post in found and can_trigger(state, member, found[member.post]):
-            posts.append(member.post)
+            menu.append(to[member.post])
         if member.post != BELOW:
-            posts.append(BELOW)
-        menu += _moves(member.name, tuple(posts))
+            menu.append(to[BELOW])
     return menu
 
 
-@lru_cache(maxsize=8192)
-def _moves(sailor: str, posts: tuple[str, ...]) -> tuple[MoveSailor, ...]:
-    return tuple([MoveSailor(sailor, post) for post in posts])
+@lru_cache(maxsize=256)
+def _moves(sailor: str) -> dict[str, MoveSailor]:
+    """Menus are mostly Moves, so each is made once."""
+    return {post: MoveSailor(sailor, post) for post in (*FIXED_POSTS, *SLOTS, *JOINED_SPACES)}
 
 
 def _move(state: State, action: MoveSailor, log: Log) -> Steps:
@@ -56,7 +62,7 @@ def _move(state: State, action: MoveSailor, log: Log) -> Steps:
     member = member_named(board, action.sailor)
     space = spaces(state.content, board.slots).get(post)
     triggered = space if space and can_trigger(state, member, space) else None
-    if not space and post not in NODES and post != BELOW:
+    if not space and post not in FIXED_POSTS:
         raise Refusal(Reason.NO_SUCH_POST)
     if post == member.post:
         if not triggered:

@@ -1,9 +1,11 @@
 """The public piles and the Ports' displays (V11, V16)."""
 
 from abc import abstractmethod
+from functools import lru_cache
 
 from msgspec.structs import replace
 
+from engine.content.catalogue import Content
 from engine.events import Log
 from engine.refusals import Reason, Refusal
 from engine.requests import Roll
@@ -57,18 +59,22 @@ class PileDraw(Request, frozen=True):
 
 class TopUpDisplays(Automatic, frozen=True):
     def run(self, state: State, log: Log) -> Steps:
-        ship = state.content.ship
-        sizes = (ship.upgrades_on_display, ship.crew_on_display, ship.denizens_on_display)
-        for pile_id, size in zip(DISPLAYS, sizes, strict=True):
+        for pile_id, size in _display_sizes(state.content):
             if len(state.piles[pile_id].display) < size and can_draw(state, pile_id):
                 return _Display(pile_id), self
         return ()
 
 
+@lru_cache(maxsize=32)
+def _display_sizes(content: Content) -> tuple[tuple[PileId, int], ...]:
+    sizes = content.ship.upgrades_on_display, content.ship.crew_on_display, content.ship.denizens_on_display
+    return tuple(zip(DISPLAYS, sizes, strict=True))
+
+
 class _Display(PileDraw, frozen=True):
     def drawn(self, state: State, name: str, log: Log) -> Steps:
         pile = state.piles[self.pile_id]
-        _set_pile(state, self.pile_id, replace(pile, display=(*pile.display, name)))
+        _set_pile(state, self.pile_id, Pile(pile.stock, pile.discards, (*pile.display, name)))
         return ()
 
 

@@ -18,6 +18,9 @@ from engine.tuples import without
 from engine.voyage.piles import TopUpDisplays, discard, take_from_display
 from engine.voyage.stories import Deed
 
+KNACK = 1
+"""The Ducati or Clues that a Port Trait is worth."""
+
 
 def visitors(state: State) -> list[CrewMember]:
     """The active player's crew who could take a Port action now."""
@@ -35,17 +38,21 @@ def _send_ashore(state: State, name: str) -> CrewMember:
 
 
 def _knack(state: State, member: CrewMember, trait: Trait) -> int:
-    """Each Port Trait is worth one Ducat or one Clue."""
-    return int(has_trait(state.content, state.player.board, member, trait))
+    return KNACK if has_trait(state.content, state.players[state.active].board, member, trait) else 0
 
 
 def haggled(state: State, member: CrewMember, price: int) -> int:
     return max(0, price - _knack(state, member, "haggler"))
 
 
-def _budgets(state: State, crew: list[CrewMember]) -> list[tuple[str, int]]:
-    """The highest listed price that each could meet."""
-    return [(member.name, max(0, state.player.ducati) + _knack(state, member, "haggler")) for member in crew]
+def _budgets(state: State) -> list[tuple[str, int]]:
+    """Each visitor, with the highest listed price that it could meet."""
+    player, budgets = state.players[state.active], []
+    purse = player.ducati if player.ducati > 0 else 0
+    for member in player.board.crew if state.in_port else ():
+        if not member.fatigued:
+            budgets.append((member.name, purse + _knack(state, member, "haggler")))
+    return budgets
 
 
 def _pay(state: State, price: int) -> None:
@@ -61,10 +68,13 @@ def tuition(state: State, member: CrewMember) -> int | None:
 
 
 def _studies(state: State) -> list[Study]:
+    board, track = state.player.board, state.content.discoveries
+    if board.discovery == len(track) or track[board.discovery].clues - KNACK > board.clues:
+        return []
     return [
         Study(member.name)
         for member in visitors(state)
-        if (clues := tuition(state, member)) is not None and clues <= state.player.board.clues
+        if (clues := tuition(state, member)) is not None and clues <= board.clues
     ]
 
 
@@ -82,16 +92,14 @@ def _study(state: State, action: Study, log: Log) -> Steps:
 
 
 def _refits(state: State) -> list[Refit]:
-    crew = visitors(state)
-    if not crew:
-        return []
-    menu = []
-    budgets = _budgets(state, crew)
+    content, board, budgets, menu = state.content, state.player.board, _budgets(state), []
     for upgrade in dict.fromkeys(state.piles[PileId.UPGRADES].display):
-        price = state.content.upgrades[upgrade].price
-        if buyers := [name for name, budget in budgets if price <= budget]:
-            slots = slots_for(state.content, state.player.board, upgrade)
-            menu += [Refit(buyer, upgrade, slot) for buyer in buyers for slot in slots]
+        price, slots = content.upgrades[upgrade].price, None
+        for name, budget in budgets:
+            if price <= budget:
+                slots = slots or slots_for(content, board, upgrade)
+                for slot in slots:
+                    menu.append(Refit(name, upgrade, slot))
     return menu
 
 
@@ -115,12 +123,12 @@ def _has_room_for_crew(state: State) -> bool:
 def _hires(state: State) -> list[Hire]:
     if not _has_room_for_crew(state):
         return []
-    return [
-        Hire(name, recruit)
-        for name, budget in _budgets(state, visitors(state))
-        for recruit in state.piles[PileId.RECRUITS].display
-        if state.content.recruits[recruit].price <= budget
-    ]
+    recruits, display, menu = state.content.recruits, state.piles[PileId.RECRUITS].display, []
+    for name, budget in _budgets(state):
+        for recruit in display:
+            if recruits[recruit].price <= budget:
+                menu.append(Hire(name, recruit))
+    return menu
 
 
 def _hire(state: State, action: Hire, log: Log) -> Steps:
@@ -142,8 +150,7 @@ def sale_price(state: State, member: CrewMember, name: str) -> int:
 
 
 def _sales(state: State) -> list[Sell]:
-    crew = visitors(state)
-    if not crew:
+    if not state.player.board.hold or not (crew := visitors(state)):
         return []
     hold = sorted(state.player.board.hold)
     lots = dict.fromkeys(lot for size in range(len(hold), 0, -1) for lot in combinations(hold, size))
@@ -169,15 +176,14 @@ def is_bound_elsewhere(state: State, passenger: str) -> bool:
 
 
 def _ferries(state: State) -> list[Ferry]:
-    crew = visitors(state)
-    berths = free_berths(state.content, state.player.board) if crew else []
-    return [
-        Ferry(member.name, name, berth)
-        for berth in berths
-        for name in state.piles[PileId.DENIZENS].display
-        if name in state.content.passengers and is_bound_elsewhere(state, name)
-        for member in crew
-    ]
+    names = []
+    for name in state.piles[PileId.DENIZENS].display:
+        if name in state.content.passengers and is_bound_elsewhere(state, name):
+            names.append(name)
+    if not names or not (crew := visitors(state)):
+        return []
+    berths = free_berths(state.content, state.player.board)
+    return [Ferry(member.name, name, berth) for berth in berths for name in names for member in crew]
 
 
 def _ferry(state: State, action: Ferry, log: Log) -> Steps:
@@ -201,13 +207,10 @@ def _has_room_for_story(state: State) -> bool:
 
 
 def _listenings(state: State) -> list[Listen]:
-    return [
-        Listen(member.name, name)
-        for member in visitors(state)
-        if _has_room_for_story(state)
-        for name in state.piles[PileId.DENIZENS].display
-        if name in state.content.stories
-    ]
+    display, stories = state.piles[PileId.DENIZENS].display, state.content.stories
+    if stories.keys().isdisjoint(display) or not _has_room_for_story(state):
+        return []
+    return [Listen(member.name, name) for member in visitors(state) for name in display if name in stories]
 
 
 def _listen(state: State, action: Listen, log: Log) -> Steps:

@@ -12,19 +12,23 @@ from engine.voyage.stories import Deed
 
 def free_leeway(state: State) -> int:
     """The steps more or fewer that cost no Order: one for the Sails, one for a pilot at the Helm."""
-    board = state.player.board
-    helm = member_at(board, "helm")
-    has_pilot = helm is not None and has_trait(state.content, board, helm, "pilot")
-    return has_pilot + (member_at(board, "sails") is not None)
+    board, leeway = state.players[state.active].board, 0
+    for member in board.crew:
+        if member.post == "sails" or (
+            member.post == "helm" and has_trait(state.content, board, member, "pilot")
+        ):
+            leeway += 1
+    return leeway
 
 
 def steering_cost(state: State, length: int) -> int:
     """The Orders that a sailing of this length takes."""
-    return max(0, abs(length - state.steps_to_sail) - free_leeway(state))
+    off_course = abs(length - state.steps_to_sail)
+    return off_course and max(0, off_course - free_leeway(state))
 
 
 def sail_lengths(state: State) -> tuple[int, ...]:
-    board = state.player.board
+    board = state.players[state.active].board
     orders = board.fresh_orders if member_at(board, "helm") else 0
     return _lengths(state.steps_to_sail, free_leeway(state), orders, state.content.ship.max_steps)
 

@@ -13,7 +13,10 @@ class Deed(Automatic, frozen=True):
     goal: Goal
 
     def run(self, state: State, log: Log) -> Steps:
-        board = state.player.board
+        player = state.players[state.active]
+        board = player.board
+        if not board.stories and not player.captain:
+            return ()
         rewards: Steps = ()
         unfinished = []
         for name, index in board.stories:
@@ -25,7 +28,7 @@ class Deed(Automatic, frozen=True):
             if index < len(chapters):
                 unfinished.append((name, index))
         board.stories = tuple(unfinished)
-        captain = state.content.captains.get(state.player.captain)
+        captain = state.content.captains.get(player.captain)
         if captain and captain.power.goal == self.goal and _meets(state, captain.power):
             rewards += resolve(captain.power.reward, captain.name)
         return rewards

@@ -1,7 +1,14 @@
 """What happens aboard at the start and at the end of a turn (V3)."""
 
 from engine.events import Log
-from engine.shipboard.crew import add_strain, anyone_has_trait, has_trait, member_at, strained_at_sea
+from engine.shipboard.crew import (
+    add_strain,
+    anyone_has_trait,
+    has_trait,
+    member_at,
+    strained_at_sea,
+    update_member,
+)
 from engine.shipboard.orders import refresh_orders
 from engine.state import CrewMember, State
 from engine.steps import Automatic, Steps
@@ -12,7 +19,9 @@ from engine.voyage.effects import resolve
 class PlayerPhase(Automatic, frozen=True):
     def run(self, state: State, log: Log) -> Steps:
         content, board = state.content, state.player.board
-        board.crew = tuple([CrewMember(member.name, member.post, member.strain) for member in board.crew])
+        for member in board.crew:
+            if member.fatigued:
+                update_member(board, CrewMember(member.name, member.post, member.strain))
         refresh_orders(board, content.ship.order_refresh + anyone_has_trait(content, board, "bosun"))
         return ()
 
@@ -28,10 +37,12 @@ def lookout_clues(state: State) -> int:
 
 class NightAtSea(Automatic, frozen=True):
     def run(self, state: State, log: Log) -> Steps:
-        if not state.place.at_sea:
+        place = state.place
+        if not place.at_sea:
             return ()
-        sighted = resolve({"clues": lookout_clues(state)}, "lookout") if state.steps_sailed else ()
-        return (*sighted, _StrainDeckCrew(), *map(Raid, raiders_at(state, state.player.place)))
+        clues = lookout_clues(state) if state.steps_sailed else 0
+        sighted = resolve({"clues": clues}, "lookout") if clues else ()
+        return (*sighted, _StrainDeckCrew(), *map(Raid, raiders_at(state, place.name)))
 
 
 class _StrainDeckCrew(Automatic, frozen=True):

@@ -54,5 +54,5 @@ def measure():
     return [
         Figure("Saltledger", median(ours for ours, _ in rounds) / 1000, "thousand decisions/s"),
         Figure("Catanatron", median(theirs for _, theirs in rounds) / 1000, "thousand decisions/s"),
-        Figure("Saltledger over Catanatron", median(a / b for a, b in rounds), "x", at_least=1.5),
+        Figure("Saltledger over Catanatron", median(a / b for a, b in rounds), "x", at_least=2),
     ]
