@@ -3,10 +3,12 @@
 From the top layer down:
 
 - `commands`: one file for each word after `saltledger`.
-- `tables`, `doctor`, `tournament`, `simulation`, `tutorial`: what those commands do.
+- `home_screen`: the menus, which only write command lines.
+- `tables`, `doctor`, `tournament`, `tutorial`, `simulation`: what those commands do.
+- `study`: the review, practice, scenarios and the logbook.
 - `play`: a running match, between the network and a front end.
 - `frontends`: the full screen, `--plain` and `--json`, behind the interface in `frontend`.
-- `panels`: the parts of a screen, as lines of text.
+- `panels`, `pointing`: the parts of a screen as lines of text, and what a click on one writes.
 - `console`: typed lines in, sentences out.
 - `storage`, `text`: the data folder, and marked-up words.
 - `system`: what differs between Windows, macOS and Linux.

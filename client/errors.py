@@ -1,4 +1,4 @@
-"""Errors that reach the user, each as one sentence with an exit status."""
+"""Errors that reach the user, each as one sentence. Those that end a command have an exit status."""
 
 import click
 
@@ -21,3 +21,7 @@ class BadInput(click.ClickException):
     """Wrong usage, or input that cannot be read."""
 
     exit_code = BAD_INPUT
+
+
+class CommandError(Exception):
+    """What a player asked for at the table cannot be done now. They are told why, and the match goes on."""

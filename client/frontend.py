@@ -19,6 +19,9 @@ from engine.view import View
 if TYPE_CHECKING:
     from engine.review.judging import Judgement
 
+LOW_SECONDS = 15.0
+"""With no more than this on a clock, it turns red and rings."""
+
 Connection = Literal["here", "online", "offline"]
 """`here` is a seat that this process runs."""
 Route = Literal["direct", "relay", "forwarded"]
@@ -96,6 +99,9 @@ class ClockFace(Struct, frozen=True):
 
     def left_at(self, now: float) -> float:
         return max(0.0, self.seconds_left - (0 if self.running_since is None else now - self.running_since))
+
+    def is_low_at(self, now: float) -> bool:
+        return self.left_at(now) <= LOW_SECONDS
 
 
 class Encore(Struct, frozen=True):

@@ -103,6 +103,12 @@ class Situation:
     def postings(self) -> dict[int, Posting]:
         return dict(self.match.postings or ()) if self.match else {}
 
+    @cached_property
+    def goods_in_game(self) -> list[str]:
+        """A small table plays without some."""
+        dealt = {self.content.cards[number].good for number in self.state.cards_in_game()}
+        return [good for good in self.content.goods if good in dealt]
+
     def label(self, handle: int) -> int:
         return self.labels[self.view.known[handle]]
 

@@ -20,7 +20,7 @@ def command(context: click.Context, /, as_json: bool, **addresses: Any) -> None:
     No server is contacted unless you ask, with --internet, --mailbox or --relay.
     """
     from client.commands.shared.address_options import AddressOptions
-    from client.doctor.round import run_checks
+    from client.doctor.all_checks import run_checks
     from client.play.session import run_trio
     from client.tables.lobbies.disclosure import disclosure
 

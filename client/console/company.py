@@ -11,12 +11,9 @@ from client.text import nouns, storm
 from client.text.markup import bold, dim, even, mark, typed
 from client.text.things import spot
 
-_ALARM_SECONDS = 15
-
 
 def _countdown_text(seconds: float) -> str:
-    minutes, rest = divmod(max(0, math.ceil(seconds)), 60)
-    return f"{minutes}:{rest:02}"
+    return nouns.minutes_and_seconds(max(0, math.ceil(seconds)))
 
 
 def is_counting(situation: Situation) -> bool:
@@ -35,7 +32,7 @@ def clocks(situation: Situation) -> list[str]:
     for seat, face in enumerate(match.clocks):
         if not match.people[seat].is_bot and not situation.state.players[seat].left:
             left, is_running = face.left_at(time.monotonic()), face.running_since is not None
-            style = "danger bold" if left <= _ALARM_SECONDS else "bold" if is_running else "dim"
+            style = "danger bold" if face.is_low_at(time.monotonic()) else "bold" if is_running else "dim"
             who = situation.who(seat, "You") if seat == match.seat else situation.name(seat, 10)
             shown.append(f"{'►' if is_running else ''}{who} {mark(style, _countdown_text(left))}")
     return [dim("Clocks"), *shown] if shown else []
@@ -89,9 +86,8 @@ def notices(situation: Situation) -> list[str]:
             if match.seat in match.adjourning
             else f"To agree, {typed('adjourn')}."
         )
-        lines.append(
-            f"For stopping now, to finish another time: {names}." + f" {step}" * situation.is_playing
-        )
+        proposal = f"For stopping now, to finish another time: {names}."
+        lines.append(f"{proposal} {step}" if situation.is_playing else proposal)
     return lines
 
 

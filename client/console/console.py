@@ -141,6 +141,11 @@ class Console:
         return "decline" if cannot_accept(self.situation) else ""
 
     @property
+    def way_out(self) -> str:
+        """What Esc stands for once there is nothing to close or clear. It never leaves a game."""
+        return ""
+
+    @property
     def panels(self) -> list[Panel]:
         """The parts of the table that there are to see."""
         return panels(self.situation) if self.situation.has_begun else []

@@ -44,6 +44,9 @@ GRAMMAR: Grammar = {
     "At any time": (HELP, *LOOKING_VERBS, *TABLE_VERBS, QUIT),
     "In the lobby": LOBBY_VERBS,
 }
+MOVES: Grammar = {heading: group for heading, group in GRAMMAR.items() if all(v.questions for v in group)}
+"""For a console that has a game to move in, and no table around it."""
+
 # A line that is only card numbers, or only a place, answers the question with these.
 _IMPLIED_VERBS = {"discard": "discard", "trade": "play", "sail": "sail", "compass": "jump", "stow": "stow"}
 # Each begins a verb, and is far more likely meant for the table.

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from client.console.verbs.cards import cargo_gain
 from client.console.verbs.crew import spaces_aboard, triggered_by
-from client.console.verbs.sea import after_sailing, orders_to_steer
+from client.console.verbs.sea import after_sailing, in_aim, orders_to_steer
 from client.situation import Situation
 from client.text import nouns
 from client.text.markup import bold, mark
@@ -25,7 +25,7 @@ from engine.trading.icons import IconYield, icon_yield
 from engine.trading.scoring import cargo_value, runs
 from engine.voyage.corsairs import raiders_at
 from engine.voyage.effects import DIE
-from engine.voyage.firing import dice_for, plunder_left, ships_in_line
+from engine.voyage.firing import dice_for, plunder_left
 from engine.voyage.port import haggled, sale_price, tuition
 from engine.voyage.upkeep import lookout_clues
 
@@ -142,7 +142,8 @@ def _against_the_storm(state: State, cards: list[int]) -> list[str]:
     if not state.storm:
         return []
     harbors = [harbor for harbor, _ in state.storm.floods if would_relieve(state, harbor, cards)]
-    parts = [f"A full load: {nouns.effects_text(numbers(state).load_reward)}."] * is_full_load(state, cards)
+    reward = nouns.effects_text(numbers(state).load_reward)
+    parts = [f"A full load: {reward}."] if is_full_load(state, cards) else []
     parts += [f"Stop at {nouns.listed(harbors, 'or')} this turn to relieve it."] if harbors else []
     return [mark("gold", " ".join(parts))] if parts else []
 
@@ -193,9 +194,8 @@ def _target_name(situation: Situation, target: int | str) -> str:
 def _bearings(situation: Situation, state: State, nodes: tuple[str, ...]) -> list[str]:
     found = [
         f"{node.capitalize()} on {_target_name(situation, target)}"
-        for node in nodes
-        if (gun := gun_at(state.content, state.player.board, node))
-        for target in ships_in_line(state, node, gun)
+        for node, target in in_aim(state)
+        if node in nodes
     ]
     return [f"Guns would bear: {', '.join(found)}."] if found else []
 

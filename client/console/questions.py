@@ -43,8 +43,7 @@ def is_clock_shown(situation: Situation) -> bool:
 def clock(since: float) -> str:
     """In coarse steps, so that a waiting screen is seldom redrawn."""
     elapsed = max(0, int(time.monotonic() - since))
-    minutes, seconds = divmod(elapsed - elapsed % CLOCK_SECONDS, 60)
-    return f"{minutes}:{seconds:02}"
+    return nouns.minutes_and_seconds(elapsed - elapsed % CLOCK_SECONDS)
 
 
 def headline(situation: Situation) -> str:

@@ -78,12 +78,15 @@ _STUDIES = (
 )
 
 
+def people_of(replay: Replay) -> tuple[Person, ...]:
+    return tuple(Person(name, seat in replay.bots) for seat, name in enumerate(replay.names))
+
+
 def scene_of(replay: Replay, frame: Snapshot) -> MatchScene:
     """As the player whose turn it is saw it, if their hand may be shown."""
-    people = tuple(Person(name, seat in replay.bots) for seat, name in enumerate(replay.names))
     view = View(frame.state, frame.state.active, frame.known[frame.state.active])
     agreed = (frame.agreed[0], frame.agreed[1].hex()) if frame.agreed else None
-    return MatchScene(people, view, None, frame.position, "nothing", agreed=agreed)
+    return MatchScene(people_of(replay), view, None, frame.position, "nothing", agreed=agreed)
 
 
 class ReplayConsole(Console):
@@ -126,6 +129,10 @@ class ReplayConsole(Console):
     @property
     def is_asking(self) -> bool:
         return True
+
+    @property
+    def way_out(self) -> str:
+        return "quit"
 
     def last_line(self) -> str:
         """With no input at all, the whole match is told."""

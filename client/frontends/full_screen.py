@@ -239,6 +239,14 @@ class Screen(PointingWindow):
         else:
             self._confirm(is_in_burst=is_in_burst(event))
 
+    def _on_escape(self, event: KeyPressEvent) -> None:
+        focus = self._focus
+        is_clear = not (focus.page or focus.chosen or self.buffer.text or self._has_skipped)
+        if is_clear and self._console.way_out:
+            self._enter(self._console.way_out)
+        else:
+            self._cancel()
+
     def _cancel(self) -> None:
         focus = self._focus
         if not focus.page:
@@ -304,7 +312,7 @@ class Screen(PointingWindow):
     def actions(self) -> dict[Action, Callable[[KeyPressEvent], None]]:
         return {
             "confirm": self._on_enter,
-            "cancel": lambda event: self._cancel(),
+            "cancel": self._on_escape,
             "complete": self._complete,
             "recall": lambda event: self.buffer.history_backward(),
             "next tab": self._next_tab,

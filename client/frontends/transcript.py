@@ -19,7 +19,7 @@ from client.panels.hand import hand_panel
 from client.panels.lobby import seating
 from client.panels.log import styled
 from client.panels.port import port_panel
-from client.panels.rivals import captains, rivals_panel
+from client.panels.rivals import players_table, rivals_panel
 from client.panels.score_sheet import score_panel
 from client.panels.ship import ship_panel
 from client.situation import Situation
@@ -84,7 +84,7 @@ def _setting(console: Console, asked_before: tuple[int, str | None] | None, cell
         opens_turn and "rivals" in console.panels and not (situation.match and situation.match.is_scenario)
     )
     return [
-        *([dim(deck_text(state).capitalize()), *captains(situation, cells)] if has_rivals else []),
+        *([dim(deck_text(state).capitalize()), *players_table(situation, cells)] if has_rivals else []),
         *panel(Show("map"), opens_turn or (is_new_step and question in ("sail", "compass"))),
         *panel(Show("ship"), has_ship and (opens_turn or (is_new_step and question == "stow"))),
         *panel(Show("port"), has_ship and is_new_step and question == "stow" and state.in_port),

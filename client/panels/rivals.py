@@ -1,4 +1,4 @@
-"""The captains: at a glance, and in full."""
+"""The players, at a glance and in full, and the captains that they can pick."""
 
 from functools import lru_cache
 
@@ -19,7 +19,7 @@ _EXPLAINED = ("Score", "Purse", "Prestige", "Cargo")
 
 
 @lru_cache(maxsize=8)
-def captains(situation: Situation, cells: int, scores_seen: tuple[int, ...] = ()) -> list[str]:
+def players_table(situation: Situation, cells: int, scores_seen: tuple[int, ...] = ()) -> list[str]:
     """The score is as if the game ended now, with its change since `scores_seen`. An arrow marks the turn."""
     state = situation.state
     is_full = cells >= _FULL_TABLE_WIDTH
@@ -95,7 +95,7 @@ def rivals_panel(situation: Situation, cells: int, seat: int | None) -> list[str
         ship = ship_panel(situation, cells, seat) if state.rules.has_ship_board else []
         return _summary(situation, seat, cells) + ship
     summaries = [line for seat in state.staying_from(0) for line in _summary(situation, seat, cells)]
-    return captains(situation, cells) + summaries
+    return players_table(situation, cells) + summaries
 
 
 def captain_choice(situation: Situation, cells: int) -> list[str]:

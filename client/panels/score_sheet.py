@@ -8,7 +8,7 @@ from client.panels.canvas import Canvas
 from client.panels.theme import rule
 from client.situation import Situation
 from client.text import nouns, storm
-from client.text.markup import bold, dim, flow, mark, pad, table, width, wrap
+from client.text.markup import annotated, bold, dim, flow, mark, pad, table, width, wrap
 from engine.content.catalogue import Content
 from engine.outcome import places, score_sheet, scores
 
@@ -69,11 +69,7 @@ def score_panel(situation: Situation, cells: int, history: Sequence[Sequence[int
     lines += wrap(told, cells) if (told := tally(situation.scene.night)) else []
     sheet = table(rows, cells, right=range(1, len(order) + 1))
     bases = ["", *(_basis(state.content, source) for source in score_sheet(state)), ""]
-    if width(sheet[0]) + 3 + max(map(len, bases)) <= cells:
-        sheet = [
-            f"{line}   {dim(basis)}" if basis else line for line, basis in zip(sheet, bases, strict=True)
-        ]
-    lines += sheet
+    lines += annotated(sheet, bases, cells)
     lines += wrap(_reason(situation, order), cells)
     room = max(width(situation.name(seat, room)) for seat in order)
     for seat in order:

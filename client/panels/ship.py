@@ -102,7 +102,7 @@ def _crew(content: Content, board: ShipBoard, cells: int, *, explained: bool) ->
         states = ([mark("danger", "exhausted")] if is_exhausted(content, member) else []) + (
             [bold("Fatigued")] if member.fatigued else []
         )
-        about = nouns.traits_text(traits) if explained else " ".join(traits) * (not states)
+        about = nouns.traits_text(traits) if explained else "" if states else " ".join(traits)
         rows.append(
             (
                 spot("sailor", member.name, mark("gold", nouns.short_name(member.name))),

@@ -7,6 +7,7 @@ from functools import partial
 import trio
 from msgspec.structs import replace
 
+from client.errors import CommandError
 from client.frontend import (
     Act,
     Again,
@@ -27,7 +28,7 @@ from client.play.company.banter import Banter
 from client.play.company.evening import Evening
 from client.play.company.manners import IS_AWAY, IS_BACK, RESIGNS, TableManners, news_of_chat
 from client.play.company.market import Market
-from client.play.company.tidings import Tidings
+from client.play.company.table_news import TableNews
 from client.play.company.viewers import Viewers
 from client.play.options import PlayOptions
 from client.play.scenes import ending_of, match_scene, news_of, untold_advice
@@ -70,7 +71,7 @@ class MatchController:
         self._viewers = Viewers(people, has_curtain=options.has_curtain)
         self._market = Market(node.sync, bots.built_in() - set(people))
         self._manners = TableManners(node.sync)
-        self._tidings = Tidings(genesis.names)
+        self._table_news = TableNews(genesis.names)
         self._is_away = options.autoplay is not None
         self._stays_after_end = options.stays_after_end
         self._on_change, self._on_help = on_change, on_help
@@ -79,7 +80,9 @@ class MatchController:
         self._ending: Ending | None = None
         self._desync: Desync | None = None
         self._advice_told = ""
-        self._is_hinting = self._is_trading = False
+        self._is_hinting = self._is_trade_queued = False
+        self._trade_due: tuple[int, Action] | None = None
+        """A seat and the move that postings make for it, as of the last change."""
         self._viewers.tell_all(lambda seat: news)
 
     @property
@@ -100,12 +103,13 @@ class MatchController:
     def changed(self, updates: Sequence[Update], chats: Sequence[Chat], placards: Sequence[Change]) -> None:
         self._viewers.tell_all(partial(self._news_for, updates, chats, placards))
         for seat, text in self._banter.on(updates) if self._scene else ():
-            self._chatter(seat, text)
+            self._say_for_bot(seat, text)
         self._notice_desync()
         self._notice_end()
         if updates or placards:
             self._market.tend(updates, placards)
         self._on_change()
+        self._trade_due = None
         if (deciding := self._replica.deciding_seat()) is not None and not self._ending:
             self._ask(deciding)
         self._show()
@@ -118,10 +122,10 @@ class MatchController:
         for update in updates:
             yield from news_of(update, match, seat)
         for change in placards:
-            yield from self._tidings.of_change(change, seat)
+            yield from self._table_news.of_change(change, seat)
 
-    def _chatter(self, bot: int, text: str) -> None:
-        with suppress(BallotError):
+    def _say_for_bot(self, bot: int, text: str) -> None:
+        with suppress(CommandError):
             said = self._manners.say(bot, text, is_suggestion=False)
             self._viewers.tell_all(lambda viewer: said)
 
@@ -148,9 +152,10 @@ class MatchController:
     def _ask(self, seat: int) -> None:
         """Whoever decides for that seat: its posting, a bot, or a person."""
         position = self._replica.match.page.position
-        if self._market.move_for(seat):
-            if not self._is_trading:
-                self._is_trading = True
+        if action := self._market.move_for(seat):
+            self._trade_due = seat, action
+            if not self._is_trade_queued:
+                self._is_trade_queued = True
                 self._nursery.start_soon(self._session.inbox.post, QueuedCall(self._trade))
         elif self._is_played_by_bot(seat):
             self._bots.ask(position, self._replica.view(seat))
@@ -162,14 +167,14 @@ class MatchController:
         scene = match_scene(self._node, viewers.seat, is_away=self._is_away, ending=self._ending)
         scene = replace(
             scene,
-            your_move=scene.your_move and not self._is_trading,
+            your_move=scene.your_move and not self._trade_due,
             postings=self._market.postings(),
             night=self._evening.night,
             encore=self._evening.encore(self._node.sync),
             is_shared=viewers.is_shared,
             curtain=viewers.curtain,
         )
-        news = [*viewers.take_news(), *self._tidings.of_scene(before, scene)]
+        news = [*viewers.take_news(), *self._table_news.of_scene(before, scene)]
         is_worth_telling = replica.is_behind_itself or not replica.is_listening_first or scene.is_paused
         if scene.advice != self._advice_told and (is_worth_telling or not scene.advice):
             self._advice_told = scene.advice
@@ -182,9 +187,9 @@ class MatchController:
         return seat not in self._viewers.people or self._is_away
 
     def _trade(self) -> None:
-        self._is_trading = False
-        if (seat := self._replica.deciding_seat()) is not None:
-            self._market.make_move(seat)
+        self._is_trade_queued = False
+        if self._trade_due:
+            self._market.make_move(*self._trade_due)
 
     def _act_for_bot(self, position: int, seat: int, action: Action) -> None:
         replica = self._replica
@@ -204,12 +209,12 @@ class MatchController:
             elif isinstance(command, Again):
                 self._evening.ask(self._node.sync, command)
             elif viewers.seat is None:
-                raise BallotError("A spectator can only watch.")
+                raise CommandError("A spectator can only watch.")
             else:
                 self._obey_player(viewers.seat, command)
         except Refusal as refusal:
             viewers.tell(Refused(refusal, command.action if isinstance(command, Act) else None))
-        except BallotError as objection:
+        except (BallotError, CommandError) as objection:
             viewers.tell(Notice(str(objection), is_warning=True))
 
     def _obey_player(self, seat: int, command: Command) -> None:
@@ -242,7 +247,7 @@ class MatchController:
                 replica.claim()
                 self._ending = ending_of(self._node, "claimed")
             case "hint" | "away" if not match.genesis.terms.allows_assistance:
-                raise BallotError("This tournament allows no hints and no bots.")
+                raise CommandError("This tournament allows no hints and no bots.")
             case "hint":
                 if replica.deciding_seat() != seat:
                     raise Refusal(Reason.NOT_YOUR_MOVE)
@@ -255,7 +260,7 @@ class MatchController:
                     manners.announce(seat, IS_BACK if self._is_away else IS_AWAY)
                 self._is_away = command == "away"
             case _:
-                raise BallotError("The lobby is over: the match has begun.")
+                raise CommandError("The lobby is over: the match has begun.")
 
     async def _find_hint(self, view: View) -> None:
         action, reason = await trio.to_thread.run_sync(hint, view, abandon_on_cancel=True)

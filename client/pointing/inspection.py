@@ -42,7 +42,7 @@ def inspect(situation: Situation, thing: Thing) -> str:
                 if each.kind == kind
             )
         case Thing("term", name):
-            return f"{bold(name)}: {_terms(content)[name]}"
+            return f"{bold(name)}: {(_terms(content) | _storm_terms(content))[name]}"
     return ""
 
 
@@ -67,6 +67,17 @@ def _terms(content: Content) -> dict[str, str]:
     }
 
 
+def _storm_terms(content: Content) -> dict[str, str]:
+    """What differs in a tempest."""
+    terms = {
+        "Score": "the table's total if the game ended now. It is one to beat, and does not decide the win.",
+        "Prestige": "earned by trading on another's turn. The most of it pays when the Venice card comes up.",
+        "Deck": "if it runs out before you have beaten the Storm, you all lose.",
+        "Discovery": "pay Clues in any Port to advance the table's token, which must reach its goal.",
+    }
+    return terms if content.storm else {}
+
+
 def _card(situation: Situation, label: int) -> str:
     number = next((number for number, its in situation.labels.items() if its == label), None)
     if number is None:
@@ -88,6 +99,10 @@ def _place(situation: Situation, name: str) -> str:
     kind = {"harbor": harbor, "isle": isle, "sea": "open sea"}[place.kind]
     gap = state.chart.distances([situation.me.place]).get(name)
     parts = [f"{bold(name)}: {kind}" + (f", {nouns.count(gap, 'step')} away." if gap else ".")]
+    if state.storm and (good := dict(state.storm.floods).get(name)):
+        parts.append(
+            f"{mark('danger', 'It is flooded.')} Play {nouns.good(good)} and stop here to relieve it."
+        )
     if marker := state.marker_at(name):
         parts.append(f"Marker {nouns.marker_name(content, marker)}: {nouns.marker_text(content, marker)}.")
     if place.at_sea and (raiders := raiders_at(state, name)):

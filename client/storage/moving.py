@@ -30,7 +30,7 @@ ONE_COMPUTER = (
 )
 
 
-class _Luggage(Struct):
+class _ExportedMatch(Struct):
     match_id: Hash
     saved: SavedMatch
     file: bytes
@@ -40,7 +40,7 @@ class _Export(Stored, kw_only=True):
     secret: Hash
     name: str | None
     friends: FriendList
-    matches: Annotated[list[_Luggage], Meta(max_length=MAX_EXPORTED_MATCHES)]
+    matches: Annotated[list[_ExportedMatch], Meta(max_length=MAX_EXPORTED_MATCHES)]
 
 
 class Moved(Struct, frozen=True):
@@ -55,7 +55,7 @@ def export_identity(home: DataFolder, path: Path) -> Moved:
     for match_id, saved in home.unfinished()[:MAX_EXPORTED_MATCHES]:
         with home.seat_lock(match_id):
             source = Path(saved.file) if saved.has_file(match_id) else home.spare_path(match_id)
-            matches.append(_Luggage(match_id, replace(saved, file=""), bytes_if_there(source)))
+            matches.append(_ExportedMatch(match_id, replace(saved, file=""), bytes_if_there(source)))
     secret, friends = home.identity.private_key.private_bytes_raw(), Friends(home.folder).all
     export = _Export(format=FIRST_FORMAT, secret=secret, name=home.name, friends=friends, matches=matches)
     data = msgspec.json.encode(export)
@@ -71,7 +71,8 @@ def import_identity(home: DataFolder, path: Path) -> Moved:
     export = read_stored(path, _Export, EXPORT_FORMAT, MAX_EXPORT_BYTES, advice)
     friends = Friends(home.folder)
     if os.path.lexists(home.identity_path) and home.identity.key != Identity(export.secret).key:
-        if any(home.seats()):
+        seats, unreadable = home.seats()
+        if seats or unreadable:
             raise BadInput(
                 f"{home.folder} holds matches of another identity, which could then not be resumed. Set "
                 "SALTLEDGER_HOME to a new folder, and import there."
@@ -81,20 +82,20 @@ def import_identity(home: DataFolder, path: Path) -> Moved:
     if export.name:
         home.remember_name(export.name)
     friends.remember(export.friends)
-    for luggage in export.matches:
-        _unpack(home, luggage)
+    for exported in export.matches:
+        _unpack(home, exported)
     return Moved(len(export.friends), len(export.matches))
 
 
-def _unpack(home: DataFolder, luggage: _Luggage) -> None:
-    match_id, saved = luggage.match_id, luggage.saved
+def _unpack(home: DataFolder, exported: _ExportedMatch) -> None:
+    match_id, saved = exported.match_id, exported.saved
     if own := home.secrets_of(match_id):
         # It is coming back. Either copy may be the longer, and `resume` hears both.
         with home.seat_lock(match_id):
-            Spare(home.spare_path(match_id)).append(luggage.file)
+            Spare(home.spare_path(match_id)).append(exported.file)
             home.keep_secrets(match_id, replace(own, runs=max(own.runs, saved.runs)))
         return
     path = home.new_match_path(saved.rules if rule_set(saved.rules) else "match")
-    home.keep_secrets(match_id, replace(saved, file=str(path) if luggage.file else ""))
-    if luggage.file:
-        write_durably(path, luggage.file)
+    home.keep_secrets(match_id, replace(saved, file=str(path) if exported.file else ""))
+    if exported.file:
+        write_durably(path, exported.file)

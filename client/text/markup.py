@@ -206,3 +206,10 @@ def table(rows: Sequence[Sequence[object]], cells: int, right: Sequence[int] = (
         first, *more = wrap(padded[-1].rstrip(), cells - width(start))
         lines += [(start + first).rstrip(), *(" " * width(start) + line for line in more)]
     return lines
+
+
+def annotated(lines: list[str], notes: Sequence[str], cells: int) -> list[str]:
+    """A table's lines, each with its note beside it, if there is room for them all."""
+    if width(lines[0]) + 3 + max(map(width, notes)) > cells:
+        return lines
+    return [f"{line}   {dim(note)}" if note else line for line, note in zip(lines, notes, strict=True)]

@@ -1,8 +1,7 @@
 """The game's things in words. Every number comes from the content."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from client.text.markup import mark
 from engine.actions import NamedCard
@@ -48,6 +47,7 @@ TRAITS: dict[Trait, str] = {
     "steward": "+1 Ducat from each Passenger",
     "bosun": "+1 Order each turn",
 }
+_NUMBER_WORDS = {1: "one", 2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
 _PLURALS = {"Ducat": "Ducati", "Prestige": "Prestige", "Strain": "Strain", "die": "dice"}
 UNITS: dict[Effect, str] = {
     "ducati": "Ducat",
@@ -69,6 +69,10 @@ def ducati(number: int) -> str:
     return count(number, "Ducat")
 
 
+def minutes_and_seconds(seconds: int) -> str:
+    return "{}:{:02}".format(*divmod(seconds, 60))
+
+
 def listed(items: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
@@ -81,9 +85,13 @@ def good(name: str) -> str:
     return mark(f"good-{name}", name)
 
 
-def goods(names: Iterable[str]) -> list[str]:
+def _in_words(number: int) -> str:
+    return _NUMBER_WORDS.get(number, str(number))
+
+
+def goods(names: Iterable[str], spell: Callable[[int], str] = str) -> list[str]:
     return [
-        f"{number} {mark(f'good-{name}', name.removesuffix('s') if number == 1 else name)}"
+        f"{spell(number)} {mark(f'good-{name}', name.removesuffix('s') if number == 1 else name)}"
         for name, number in Counter(names).items()
     ]
 
@@ -98,9 +106,13 @@ def terms(gives: Iterable[NamedCard], wants: Iterable[str], payment: int) -> str
 
 
 def posted_side(names: Sequence[str], payment: int) -> str:
+    """Its cards are counted in words: after `post 1`, "1 wine" would read as the card with that number."""
     left_open = names.count(ANY)
-    anything = ["any card" if left_open == 1 else f"any {left_open} cards"] if left_open else []
-    return listed(goods(named(names)) + anything + ([ducati(payment)] if payment > 0 else [])) or "nothing"
+    anything = ["any card" if left_open == 1 else f"any {_in_words(left_open)} cards"] if left_open else []
+    return (
+        listed(goods(named(names), _in_words) + anything + ([ducati(payment)] if payment > 0 else []))
+        or "nothing"
+    )
 
 
 def posting(posted: Posting) -> str:
@@ -130,11 +142,6 @@ def effects_text(effects: Effects) -> str:
             else:
                 parts.append(count(amount, UNITS[kind]))
     return " + ".join(parts) or "nothing"
-
-
-def effects_tag(effects: Effects) -> str:
-    """For where room is short: 4d+Treasure."""
-    return re.sub(" Ducati?", "d", effects_text(effects)).replace(" + 1 ", "+").replace(" + ", "+")
 
 
 def marker_name(content: Content, kind: MarkerKind) -> str:

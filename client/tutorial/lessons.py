@@ -14,16 +14,15 @@ from client.console.grammar import wording
 from client.console.verbs.cards import sample_discard
 from client.console.verbs.crew import explorations, rests, targets_of
 from client.console.verbs.offers import sample_offer
-from client.console.verbs.sea import after_sailing, orders_to_steer
+from client.console.verbs.sea import after_sailing, in_aim, orders_to_steer
 from client.situation import Situation
 from client.text import nouns
 from engine import actions as a
 from engine.content.catalogue import Content
-from engine.shipboard.artillery import ARTILLERY_NODES, gun_at
+from engine.shipboard.artillery import ARTILLERY_NODES
 from engine.shipboard.crew import member_named
 from engine.shipboard.layout import BELOW, NODES
 from engine.steps import Question
-from engine.voyage.firing import ships_in_line
 
 FIRST_SHIP_ROUND = 3
 _TO_PORT = "sail into a harbor"
@@ -237,8 +236,7 @@ def course_to_learn(situation: Situation, unlearnt: Collection[str]) -> tuple[st
             continue
         after = after_sailing(situation.state, way.path)
         spare = board.fresh_orders - orders_to_steer(situation, way.path)
-        guns = [(node, gun) for node in ARTILLERY_NODES if (gun := gun_at(content, board, node))]
-        has_target = any(isinstance(ship, str) for gun in guns for ship in ships_in_line(after, *gun))
+        has_target = any(isinstance(target, str) for _, target in in_aim(after))
         is_new_isle = after.place.kind == "isle" and after.place.name not in board.explored
         if "fire" in unlearnt and has_target and spare > 1:
             found.append((3, spare, way, "Bring your gun to bear on a corsair (☠)."))
@@ -249,5 +247,6 @@ def course_to_learn(situation: Situation, unlearnt: Collection[str]) -> tuple[st
     if not found:
         return None
     _, _, way, reason = max(found, key=lambda entry: entry[:2])
-    steering = " With the Helm manned, each step more or less costs 1 Order."
-    return reason + steering * bool(orders_to_steer(situation, way.path)), wording(situation, way)
+    if orders_to_steer(situation, way.path):
+        reason += " With the Helm manned, each step more or less costs 1 Order."
+    return reason, wording(situation, way)

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from client.console.buttons import Button
 from client.console.console import Console
-from client.console.grammar import GRAMMAR, Grammar
+from client.console.grammar import MOVES, Grammar
 from client.console.news.chronicle import Chronicle
 from client.console.reply import Reply
 from client.console.understanding import understand
@@ -48,7 +48,7 @@ _VERBS = (
 class Tutor(Console):
     grammar: ClassVar[Grammar] = {
         "Lessons": (*_VERBS, HELP, *LOOKING_VERBS),
-        **{heading: group for heading, group in GRAMMAR.items() if all(verb.questions for verb in group)},
+        **MOVES,
     }
 
     def __init__(self, name: str, chapter: str = CHAPTERS[0].name) -> None:
@@ -81,6 +81,10 @@ class Tutor(Console):
     @property
     def default_line(self) -> str:
         return "" if self.step.line else "next"
+
+    @property
+    def way_out(self) -> str:
+        return "quit"
 
     @property
     def panels(self) -> list[Panel]:

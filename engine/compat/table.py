@@ -165,7 +165,7 @@ NAMES = {
     "client.frontends.screen.layout": {
         "tabs": "client.console.verbs.table:panels",
         "LEAST_LOG_ROWS": "client.frontends.screen.table:LEAST_LOG_ROWS",
-        "NEWS_ROWS": "client.frontends.screen.table:NEWS_ROWS",
+        "NEWS_ROWS": "client.retired:NEWS_ROWS",
         "MOST_UNREAD_ROWS": "client.frontends.screen.table:MOST_UNREAD_ROWS",
         "LOG_SCROLLBACK": "client.frontends.screen.table:LOG_SCROLLBACK",
     },
@@ -175,6 +175,7 @@ NAMES = {
         "WIDEST_PITCH": "client.panels.chart.scale:WIDEST_PITCH",
         "ROWS_A_PLACE": "client.panels.chart.scale:ROWS_A_PLACE",
     },
+    "client.panels.rivals": {"captains": "players_table"},
     "client.play.match_controller": {
         "MatchRoom": "MatchController",
         "STAND_IN": "client.play.run_match:STAND_IN",
@@ -199,6 +200,7 @@ NAMES = {
         "LobbyRoom": "LobbyController",
         "invitation": "client.tables.lobbies.invitations:invitation",
     },
+    "client.text.nouns": {"effects_tag": "client.retired:effects_tag"},
     "client.tournament.folder": {"Unsound": "FolderError"},
     "client.tournament.roster": {"Roster": "RosterFile"},
     "client.tournament.spreadsheets": {

@@ -47,7 +47,7 @@ def difference(match: Match, theirs: Progress) -> Difference:
     # A peer on another branch needs ours from the last common checkpoint, to find where they part.
     start = theirs.position if is_on_our_chain or may_be_ahead else max(0, theirs.settled - 1)
 
-    held = _fingerprints(theirs)
+    held = fingerprints_in(theirs.held)
     # If a yes binds the peer where it stands, it needs the no that ended that ballot before anything else.
     votes = pages[start].votes() if is_on_our_chain else ()
     items: list[Item] = [vote for vote in votes if vote.fingerprint not in held]
@@ -67,19 +67,17 @@ def has_caught_up(match: Match, theirs: Progress) -> bool:
     ours = progress_of(match)
     if ours.position != theirs.position:
         return ours.position > theirs.position
-    return _fingerprints(theirs) <= _fingerprints(ours)
+    return fingerprints_in(theirs.held) <= fingerprints_in(ours.held)
 
 
 def holds_evidence(match: Match, theirs: Progress | None) -> bool:
     """Whether a peer who stands there has a pair that we have, and so knows of the halt."""
     pairs = {found.pair.fingerprint for found in match.double_signings.values()}
-    return theirs is not None and not pairs.isdisjoint(_fingerprints(theirs))
+    return theirs is not None and not pairs.isdisjoint(fingerprints_in(theirs.held))
 
 
-def _fingerprints(standing: Progress) -> set[bytes]:
-    return {
-        standing.held[at : at + FINGERPRINT_BYTES] for at in range(0, len(standing.held), FINGERPRINT_BYTES)
-    }
+def fingerprints_in(held: bytes) -> set[bytes]:
+    return {held[at : at + FINGERPRINT_BYTES] for at in range(0, len(held), FINGERPRINT_BYTES)}
 
 
 def _loose_items(match: Match, *, with_open_page: bool = True) -> Iterator[Item]:

@@ -9,7 +9,8 @@ from contextlib import suppress
 from protocol.errors import ProtocolError
 from protocol.files.match_file import Header, Note, pack_records, salvage
 from protocol.history.match import Match
-from protocol.history.messages import FINGERPRINT_BYTES, Chat, Message, Signed, authenticate
+from protocol.history.messages import Chat, Message, Signed, authenticate
+from protocol.peer.catch_up import fingerprints_in
 from protocol.rate_limit import TokenBucket
 from protocol.versions import CHAT_FORMAT, RELEASE
 
@@ -44,7 +45,7 @@ class ChatLog:
         return b"".join(line.signed.fingerprint for line in self.lines)
 
     def lacking_from(self, held: bytes) -> list[Signed]:
-        theirs = {held[at : at + FINGERPRINT_BYTES] for at in range(0, len(held), FINGERPRINT_BYTES)}
+        theirs = fingerprints_in(held)
         return [line.signed for line in self.lines if line.signed.fingerprint not in theirs]
 
     def next_serial(self, seat: int) -> int:

@@ -8,6 +8,8 @@ import pyte
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.data_structures import Size
 from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.keys import Keys
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
@@ -42,6 +44,18 @@ class Terminal:
         self._is_unread = bool(keys)
         self._keyboard.send_text(keys)
         self.settle()
+
+    def is_left_by_escape(self):
+        """Presses Esc past the parser, which would wait a while for the rest of a sequence."""
+        application = self.screen.application
+
+        def press():
+            application.key_processor.feed(KeyPress(Keys.Escape))
+            application.key_processor.process_keys()
+
+        self.loop.call_soon(press, context=application.context)
+        self.settle()
+        return not application.is_running
 
     def resize(self, columns, rows):
         self.size = Size(rows, columns)

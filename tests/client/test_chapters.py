@@ -7,7 +7,8 @@ from client.tutorial.chapters import CHAPTERS
 from client.tutorial.tutor import Tutor
 from tests.client.pointers import Arrows, Mouse
 from tests.client.processes import run
-from tests.client.terminal import full_screen
+from tests.client.tabletop import Tabletop
+from tests.client.terminal import ENTER, full_screen
 
 
 class Classroom:
@@ -42,6 +43,19 @@ def test_every_chapter_is_played_by_pointing_with_its_words_in_sight(hand, size)
                 player.pick("line", "next")
             taken.append(step)
     assert taken == [step for chapter in CHAPTERS for step in chapter.steps]
+
+
+def test_escape_closes_a_page_then_clears_the_line_and_then_leaves_the_lesson():
+    with full_screen(Classroom()) as terminal:
+        terminal.press("help" + ENTER + "sco")
+        assert (terminal.is_left_by_escape(), terminal.screen.buffer.text) == (False, "sco")
+        assert (terminal.is_left_by_escape(), terminal.screen.buffer.text) == (False, "")
+        assert terminal.is_left_by_escape()
+
+
+def test_escape_never_leaves_a_game():
+    with full_screen(Tabletop()) as terminal:
+        assert not terminal.is_left_by_escape()
 
 
 def test_no_move_leaves_the_script_or_skips_a_step():

@@ -4,7 +4,9 @@ import pytest
 
 from client.console.previews import Marks
 from client.panels.chart.sea_map import sea_map
+from client.pointing.inspection import inspect
 from client.text.markup import bare, width
+from client.text.things import Thing
 from engine.voyage.random_seas import random_sea
 from tests.client.pointers import click_at
 from tests.client.tabletop import Tabletop
@@ -49,6 +51,19 @@ def test_the_screen_keeps_the_race_in_sight_and_tells_its_end():
         table.play_until(lambda situation: situation.has_ended)
         terminal.settle()
         assert "The table's final score" in terminal.text
+
+
+def test_pointing_explains_a_flood_and_the_words_that_a_tempest_changes():
+    storm, voyage = (
+        Tabletop(rules).play_until(lambda situation: situation.question).situation
+        for rules in ("tempest", "voyage")
+    )
+    harbor, good = storm.state.storm.floods[0]
+    assert f"It is flooded. Play {good} and" in bare(inspect(storm, Thing("place", harbor)))
+    assert ["highest wins" in inspect(each, Thing("term", "Score")) for each in (storm, voyage)] == [
+        False,
+        True,
+    ]
 
 
 @pytest.mark.parametrize(

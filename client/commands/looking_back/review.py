@@ -47,9 +47,7 @@ def _print_json(inquest: "Inquest") -> None:
 
     import msgspec
 
-    from engine.review.ledger import ledgers
-
-    for seat, sources in enumerate(ledgers(inquest.game)):
+    for seat, sources in enumerate(inquest.ledgers):
         click.echo(json.dumps({"event": "ledger", "seat": seat, "sources": sources}))
     _judge(inquest)
     for finding in inquest.costliest():
@@ -77,5 +75,6 @@ def _print_report(inquest: "Inquest", ascii_only: bool) -> None:
     _judge(inquest)
     printer.say(pages.play_and_luck(inquest))
     printer.say(
-        f"{pages.charge(inquest, each)} {pages.answer(inquest, each)}" for each in inquest.costliest()
+        f"{pages.mistake_in_words(inquest, each)} {pages.answer(inquest, each)}"
+        for each in inquest.costliest()
     )

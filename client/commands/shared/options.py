@@ -18,7 +18,6 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 DEFAULT_RULES = "voyage"
 TABLE_SIZE = click.IntRange(2, 5)
-_A_DAY_MS = 24 * 60 * 60 * 1000
 SEED = click.IntRange(-(2**63), 2**63 - 1)
 
 
@@ -55,11 +54,13 @@ class _Clock(click.ParamType[tuple[int, int]]):
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> tuple[int, int]:
+        from protocol.history.genesis import MOST_CLOCK_MS
+
         minutes, _, seconds = str(value).partition("+")
         times = 0, 0
         with suppress(ValueError, OverflowError):
             times = round(60_000 * float(minutes)), round(1000 * float(seconds.strip() or 0))
-        if min(times) < 0 or not 0 < max(times) <= _A_DAY_MS:
+        if min(times) < 0 or not 0 < max(times) <= MOST_CLOCK_MS:
             self.fail(
                 f"{value!r} is no clock. 10+5 is 10 minutes each, and 5 seconds more a turn.", param, ctx
             )

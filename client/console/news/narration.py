@@ -102,7 +102,7 @@ def append_merged(messages: list[LogEntry], new: LogEntry) -> None:
     parts, routine, draw = last.parts + new.parts, last.routine + new.routine, new.draw
     if draw and last.draw and draw.noun == last.draw.noun and len(new.parts) == 1:
         draw = Drawn(draw.verb, draw.noun, last.draw.number + draw.number, last.draw.goods + draw.goods)
-        parts, routine = (*last.parts[:-1], draw.text), routine + (draw.text,) * bool(new.routine)
+        parts, routine = (*last.parts[:-1], draw.text), (*routine, draw.text) if new.routine else routine
     messages[-1] = LogEntry(new.tone, parts, new.subject, routine, draw, max(last.weight, new.weight))
 
 

@@ -1,1 +1,1 @@
-"""Every word that can be typed at the prompt. `table` lists them, and `verb` says what one is."""
+"""Every word that can be typed at the prompt. `verb` says what one is, and the grammar lists them."""

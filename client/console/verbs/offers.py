@@ -111,8 +111,7 @@ def _say_terms(situation: Situation, terms: Offer | Counter) -> Iterator[str]:
 
 def term_options(situation: Situation, said: list[str]) -> Options:
     if "for" in said:
-        in_game = {situation.content.cards[number].good for number in situation.state.cards_in_game()}
-        wanted = {good: "a good that you want" for good in situation.content.goods if good in in_game}
+        wanted = dict.fromkeys(situation.goods_in_game, "a good that you want")
         return wanted | {"1d": "Ducati that you want"}
     held = Tally(situation.view.card(handle).good for handle in situation.hand.values()) - Tally(said)
     options = {good: f"give one of your {number}" for good, number in held.items()}

@@ -42,17 +42,22 @@ def after_sailing(state: State, path: Path) -> State:
     return after
 
 
+def in_aim(state: State) -> list[tuple[str, int | str]]:
+    """Each Node of the active ship whose gun bears, manned or not, with the seat or corsair in its line."""
+    return [
+        (node, target)
+        for node in ARTILLERY_NODES
+        if (gun := gun_at(state.content, state.player.board, node))
+        for target in ships_in_line(state, node, gun)
+    ]
+
+
 def _merit(situation: Situation, path: Path) -> tuple[int, int, int, int]:
     """Of the ways to one place: the cheapest, and then the one that brings most guns to bear."""
     if not situation.state.rules.has_ship_board:
         return 0, 0, 0, 0
     after, board = after_sailing(situation.state, path), situation.me.board
-    shots = [
-        (isinstance(target, str), member_at(board, node) is not None)
-        for node in ARTILLERY_NODES
-        if (gun := gun_at(after.content, board, node))
-        for target in ships_in_line(after, node, gun)
-    ]
+    shots = [(isinstance(target, str), member_at(board, node) is not None) for node, target in in_aim(after)]
     corsairs, ready = sum(is_corsair for is_corsair, _ in shots), shots.count((True, True))
     return -orders_to_steer(situation, path), ready, corsairs, len(shots)
 

@@ -46,7 +46,7 @@ BINDINGS = (
     ),
     Binding({" ": "pick"}, "Space", "picks what the pointer rests on", "keyed"),
     Binding({"enter": "confirm"}, "Enter", "confirms what the prompt holds, or else picks"),
-    Binding({"escape": "cancel"}, "Esc", "closes a page, or else clears the prompt"),
+    Binding({"escape": "cancel"}, "Esc", "closes a page, clears the prompt, or leaves a lesson or replay"),
     Binding({"tab": "complete"}, "Tab", "completes a word, or steps through the legal ones"),
     Binding({"up": "recall"}, "Up", "after a typed line, brings it back", "typist"),
     Binding({"s-tab": "next tab"}, "Shift-Tab", "shows the next tab"),

@@ -144,8 +144,7 @@ def _trade_pieces(situation: Situation, draft: TradeDraft, cells: int) -> list[s
         ]
         return flow([dim(title), *drawn], cells, " ")
 
-    in_game = {situation.content.cards[number].good for number in situation.state.cards_in_game()}
-    goods = [good for good in situation.content.goods if good in in_game] + [ANY] * (draft.verb == "post")
+    goods = [*situation.goods_in_game, ANY] if draft.verb == "post" else situation.goods_in_game
     rows = chips("Give", "give", {name: draft.gives[name] for name in draft.spare(situation)})
     rows += chips("Want", "want", {name: draft.wants[name] for name in (*goods, MONEY)})
     rivals = situation.others()

@@ -10,12 +10,12 @@ from client.panels.hand import hand_panel, run_tables
 from client.panels.lobby import BANNER, lobby_panel
 from client.panels.log import log_lines, news_panel, unread_rows
 from client.panels.port import port_panel, port_summary
-from client.panels.rivals import captain_choice, captains, rivals_panel
+from client.panels.rivals import captain_choice, players_table, rivals_panel
 from client.panels.score_sheet import score_panel
 from client.panels.ship import folded_ship, ship_panel
 from client.panels.theme import button, rule
 
-LEAST_LOG_ROWS, NEWS_ROWS, MOST_UNREAD_ROWS = 4, 2, 12
+LEAST_LOG_ROWS, MOST_UNREAD_ROWS = 4, 12
 LOG_SCROLLBACK = 600
 _BRIEF_TABLE = 48
 _TALL_CARDS_FROM = 34
@@ -92,10 +92,12 @@ def _essentials(
     return sea_map(situation, cells, marks, spare, traffic) + own + hand
 
 
-def _captains(console: Console, cells: int) -> list[str]:
+def _players(console: Console, cells: int) -> list[str]:
     """In brief. Their own tab has the rest."""
     seen = console.chronicle.scores_seen
-    return captains(console.situation, min(cells, _BRIEF_TABLE), seen) if "rivals" in console.panels else []
+    return (
+        players_table(console.situation, min(cells, _BRIEF_TABLE), seen) if "rivals" in console.panels else []
+    )
 
 
 def _asides(console: Console, panel: Panel, cells: int, firm: int, rows: int, *, has_side: bool) -> list[str]:
@@ -107,14 +109,14 @@ def _asides(console: Console, panel: Panel, cells: int, firm: int, rows: int, *,
     lines = about if len(about) <= firm else []
     # A row for each captain's news, and one for its title, come before their scores.
     unread = unread_rows(chronicle.log, cells, len(situation.state.players), chronicle.seen) + 1
-    table = _captains(console, cells)
+    table = _players(console, cells)
     if len(lines) + len(table) <= min(firm, rows - unread):
         lines = lines + table
     return lines + news_panel(console, cells, rows - len(lines))
 
 
 def side_column(console: Console, panel: Panel | None, cells: int, rows: int) -> list[str]:
-    situation, table = console.situation, _captains(console, cells)
+    situation, table = console.situation, _players(console, cells)
     lines: list[str] = []
     if "ship" in console.panels:
         whole = ship_panel(situation, cells)

@@ -8,11 +8,11 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from client.errors import CommandError
 from client.frontend import Again, Encore, Night
 from engine.outcome import winners
 from protocol.history.genesis import Genesis, Terms
 from protocol.history.match import Match
-from protocol.peer.replica import BallotError
 from protocol.sync.synchronizer import Synchronizer
 
 
@@ -62,7 +62,7 @@ class Evening:
 
     def ask(self, sync: Synchronizer, wish: Again) -> None:
         if not self.finished or sync.replica.voter is None:
-            raise BallotError("Only a finished match among friends can be played again.")
+            raise CommandError("Only a finished match among friends can be played again.")
         self.wish = wish
         sync.board.write(sync.replica.voter, plays_again=True)
 

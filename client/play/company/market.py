@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from client.errors import CommandError
 from engine.actions import Action, Offer
 from engine.bots.haggling import ANSWERS_A_TURN, answer_posting
 from engine.events import Traded, TurnBegan
@@ -10,7 +11,7 @@ from engine.game import check, question
 from engine.refusals import Refusal
 from engine.trading.postings import Posting, acceptance, can_honour, looks_possible, offer_for
 from protocol.peer.noticeboard import Answer, Change
-from protocol.peer.replica import BallotError, Update
+from protocol.peer.replica import Update
 from protocol.sync.synchronizer import Synchronizer
 
 
@@ -39,7 +40,7 @@ class Market:
 
     def post(self, seat: int, posting: Posting | None) -> None:
         if posting and not can_honour(self._replica.view(seat), posting):
-            raise BallotError("You no longer hold what that posting gives.")
+            raise CommandError("You no longer hold what that posting gives.")
         self._board.write(seat, posting=posting)
 
     def tend(self, updates: Sequence[Update], changes: Sequence[Change]) -> None:
@@ -68,13 +69,13 @@ class Market:
             return next(filter(None, offers), None)
         return None
 
-    def make_move(self, seat: int) -> None:
-        if action := self.move_for(seat):
-            self._replica.act(seat, action)
-            if isinstance(action, Offer):
-                self._asked.add(action.to)
-            else:
-                self._take_down([seat])
+    def make_move(self, seat: int, action: Action) -> None:
+        """The one that `move_for` has just given."""
+        self._replica.act(seat, action)
+        if isinstance(action, Offer):
+            self._asked.add(action.to)
+        else:
+            self._take_down([seat])
 
     def _postings_of_people(self) -> list[tuple[int, Posting]]:
         seats = self._replica.match.genesis.seats

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from client.console.buttons import Button
 from client.console.console import Console
-from client.console.grammar import GRAMMAR, Grammar
+from client.console.grammar import MOVES, Grammar
 from client.console.news.chronicle import Chronicle
 from client.console.news.narration import message
 from client.console.reply import Reply
@@ -45,7 +45,7 @@ _VERBS = (
 class ReviewConsole(Console):
     grammar: ClassVar[Grammar] = {
         "Review": (*_VERBS, HELP, *LOOKING_VERBS),
-        **{heading: group for heading, group in GRAMMAR.items() if all(verb.questions for verb in group)},
+        **MOVES,
     }
 
     def __init__(self, inquest: Inquest) -> None:
@@ -77,6 +77,10 @@ class ReviewConsole(Console):
     def default_line(self) -> str:
         return "answer" if self.shown and not self._is_answered else "next" if self._unseen() else "ledger"
 
+    @property
+    def way_out(self) -> str:
+        return "ledger" if self.shown else "quit"
+
     def can_take(self, line: str) -> bool:
         return self.is_settled and (not self.is_judging or line.strip() == "stop")
 
@@ -98,7 +102,7 @@ class ReviewConsole(Console):
         ending = (
             pages.answer(self.inquest, self.shown) if self._is_answered else "Can you find a better move?"
         )
-        return f"{pages.charge(self.inquest, self.shown)} {ending}"
+        return f"{pages.mistake_in_words(self.inquest, self.shown)} {ending}"
 
     def headline(self) -> str:
         if self.shown:

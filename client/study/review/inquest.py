@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from client.console.replay import STILL_UNDER_WAY
+from client.console.replay import STILL_UNDER_WAY, people_of
 from client.errors import BadInput, Failure
 from client.frontend import MatchScene, Person
 from client.situation import Situation, relabelled
@@ -12,15 +12,20 @@ from client.system.workers import work_through
 from engine.review.findings import MOST_FINDINGS, Finding, findings
 from engine.review.history import History
 from engine.review.judging import Judgement, judge, suspicion
+from engine.review.ledger import ledgers
 from engine.view import View
-from protocol.files.replay import Replay, history, replay
+from protocol.files.replay import history, replay
+from protocol.history.genesis import read_genesis
 from protocol.text import inert
 
 
 class Inquest:
+    """One seat's game under review: every ledger, that seat's decisions, and what is judged of them."""
+
     def __init__(self, people: Sequence[Person], game: History, seat: int) -> None:
         self.people, self.game, self.seat = tuple(people), game, seat
         self.moments = list(game.moments_of(seat))
+        self.ledgers = ledgers(game)
         self.judged: dict[int, Judgement] = {}
 
     @property
@@ -57,10 +62,6 @@ class Inquest:
         )
 
 
-def people_of(played: Replay) -> tuple[Person, ...]:
-    return tuple(Person(name, seat in played.bots) for seat, name in enumerate(played.names))
-
-
 def open_inquest(path: Path, seat: int | None, own_key: bytes = b"") -> Inquest:
     """With no `seat`, it is that of `own_key`, or else the first."""
     file = read_match(path)
@@ -70,7 +71,8 @@ def open_inquest(path: Path, seat: int | None, own_key: bytes = b"") -> Inquest:
         raise Failure(f"{inert(str(path))} holds no moves: the match stopped during set-up.")
     if not played.is_open_to_study:
         raise Failure(STILL_UNDER_WAY)
-    seat = (played.verdict.genesis and played.verdict.genesis.seat_of(own_key)) or 0 if seat is None else seat
+    if seat is None:
+        seat = read_genesis(file.genesis.body).seat_of(own_key) or 0
     if seat >= len(played.names):
         raise BadInput(f"That match has the seats 0 to {len(played.names) - 1}.")
     return Inquest(people_of(played), history(played), seat)

@@ -4,11 +4,10 @@ from client.console.grammar import wording
 from client.panels.theme import rule
 from client.study.review.inquest import Inquest
 from client.text import nouns, storm
-from client.text.markup import bold, dim, mark, table, typed, width, wrap, wrap_all
+from client.text.markup import annotated, bold, dim, mark, table, typed, wrap, wrap_all
 from engine.actions import Action
 from engine.outcome import places, scores
 from engine.review.findings import Finding
-from engine.review.ledger import ledgers
 
 NOTABLE_LUCK = 3.0
 SOURCES = {
@@ -46,7 +45,7 @@ def _name_of(source: str) -> str:
 
 
 def ledger_table(inquest: Inquest, cells: int) -> list[str]:
-    situation, books, ranks = inquest.situation(), ledgers(inquest.game), places(inquest.game.end)
+    situation, books, ranks = inquest.situation(), inquest.ledgers, places(inquest.game.end)
     order = sorted(range(len(books)), key=ranks.__getitem__)
     room = max(4, min(14, (cells - 14) // len(order) - 2))
     used = [
@@ -59,13 +58,12 @@ def ledger_table(inquest: Inquest, cells: int) -> list[str]:
     rows.append([bold("Score"), *(bold(sum(books[seat].values())) for seat in order)])
     sheet = table(rows, cells, right=range(1, len(order) + 1))
     notes = ["", *(SOURCES.get(source, ("", ""))[1] for source in used), ""]
-    has_room = width(sheet[0]) + 3 + max(map(len, notes)) <= cells
-    return [f"{line}   {dim(note)}" for line, note in zip(sheet, notes, strict=True)] if has_room else sheet
+    return annotated(sheet, notes, cells)
 
 
 def gap_in_words(inquest: Inquest) -> str:
     """To the winner or, for the winner, to the runner-up."""
-    situation, books, end, me = inquest.situation(), ledgers(inquest.game), inquest.game.end, inquest.seat
+    situation, books, end, me = inquest.situation(), inquest.ledgers, inquest.game.end, inquest.seat
     if end.storm:
         return storm.verdict(end) if end.over else storm.aim(end)
     totals, ranks = scores(end), places(end)
@@ -93,7 +91,7 @@ def quoted_line(inquest: Inquest, index: int, action: Action) -> str:
     return mark("verb bold", f'"{line_of(inquest, index, action)}"')
 
 
-def charge(inquest: Inquest, finding: Finding) -> str:
+def mistake_in_words(inquest: Inquest, finding: Finding) -> str:
     """What was played, without the answer."""
     played = quoted_line(inquest, finding.index, finding.moment.action)
     return f"Turn {finding.moment.before.state.turn}: {played} cost about {finding.mistake.loss:.0f}."
@@ -135,6 +133,7 @@ def overview(inquest: Inquest, cells: int) -> list[str]:
     lines = wrap(gap_in_words(inquest), cells)
     lines += wrap_all(play_and_luck(inquest) if inquest.is_complete else [], cells, 2)
     listed = (
-        f"{typed(f'look {n}')}  {charge(inquest, each)}" for n, each in enumerate(inquest.costliest(), 1)
+        f"{typed(f'look {n}')}  {mistake_in_words(inquest, each)}"
+        for n, each in enumerate(inquest.costliest(), 1)
     )
     return [*lines, *wrap_all(listed, cells, 8), rule("The ledger", cells), *ledger_table(inquest, cells)]

@@ -48,6 +48,7 @@ def test_the_screen_steps_forward_and_back_by_move_and_by_turn(match):
         assert "Final score" in terminal.text
         terminal.press("turn 3" + ENTER)
         assert terminal.text == third_turn
+        assert terminal.is_left_by_escape()
 
 
 def test_plain_obeys_its_input_or_else_tells_the_whole_match(match):

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from client.frontend import Act, Post
+from client.text.markup import bare
 from engine.actions import Offer
 from engine.trading.postings import Posting
 from tests.client.pointers import click_at
@@ -55,6 +56,12 @@ def test_taking_makes_the_offer_and_for_any_gives_what_is_least_missed(line, giv
     assert act.action == Offer(1, ((act.action.gives[0][0], given),), ("grain",), -1)
 
 
+def test_a_card_that_is_posted_by_its_number_reads_back_with_no_number():
+    table = at_market()
+    good = table.situation.view.card(table.situation.hand[1]).good
+    assert f"give one {good} for any card to" in bare(table.console.preview("post 1 for any").lines[0])
+
+
 def click_on(terminal, text):
     y, line = next((y, line) for y, line in enumerate(terminal.lines) if text in line)
     terminal.press(click_at(line.index(text), y))
@@ -72,7 +79,7 @@ def test_one_click_takes_a_posting_unless_its_terms_have_just_changed(monkeypatc
         assert (table.sent, terminal.screen.buffer.text) == ([], "take bo ")
     table = at_market((1, Posting(("grain",), ("silk",))))
     with full_screen(table, 79, 24) as terminal:
-        click_on(terminal, "Bo gives 1 grain for 1 silk")
+        click_on(terminal, "Bo gives one grain for one silk")
         assert isinstance(table.sent[0], Act) and table.sent[0].action.wants == ("grain",)
 
 

@@ -11,7 +11,6 @@ from protocol.peer.noticeboard import Change, Placard
 
 NUDGE_SECONDS = 10.0
 """The least time between two nudges that are sent, or that ring."""
-LOW_SECONDS = 15.0
 
 _EXCUSES: dict[Excuse, str] = {
     "no use": "no deal on those terms",
@@ -20,7 +19,7 @@ _EXCUSES: dict[Excuse, str] = {
 }
 
 
-class Tidings:
+class TableNews:
     def __init__(self, names: tuple[str, ...]) -> None:
         self._names = names
         self._nudged_at = -math.inf
@@ -73,4 +72,4 @@ class Tidings:
         face = scene.clocks[scene.seat] if scene.clocks and scene.seat is not None else None
         if not face or face.running_since is None or not face.seconds_left:
             return False
-        return face.left_at(time.monotonic()) <= LOW_SECONDS
+        return face.is_low_at(time.monotonic())
