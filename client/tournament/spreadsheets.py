@@ -19,6 +19,12 @@ class Row(Struct, frozen=True):
         return self.cells[column] if column < len(self.cells) else ""
 
 
+def row_of(line: int, cells: Iterable[str]) -> Row | None:
+    """None for a row that is empty, or is only a rule or a fence of Markdown."""
+    row = Row(line, tuple(cell.translate(_UNSEEN).strip() for cell in cells))
+    return row if any(cell.strip("-:`") for cell in row.cells) else None
+
+
 def read_rows(text: str, separator: str) -> list[Row]:
     """The rows that hold anything, each with the line on which it starts. Raises `csv.Error`."""
     reader = csv.reader(
@@ -26,9 +32,9 @@ def read_rows(text: str, separator: str) -> list[Row]:
     )
     rows, line = [], 1
     for cells in reader:
-        rows.append(Row(line, tuple(cell.strip() for cell in cells)))
+        rows.append(row_of(line, cells))
         line = reader.line_num + 1
-    return [row for row in rows if any(row.cells)]
+    return [row for row in rows if row]
 
 
 def as_text(text: str) -> str:
@@ -38,6 +44,12 @@ def as_text(text: str) -> str:
     """
     guarded = re.sub(r";(?=[\s\"]*[-=+@])", ";'", text)
     return guarded if text[:1].isalpha() else f"'{guarded}"
+
+
+def from_text(cell: str) -> str:
+    """Undoes `as_text`."""
+    text = re.sub(r";'(?=[\s\"]*[-=+@])", ";", cell)
+    return text if text[1:2].isalpha() else text.removeprefix("'")
 
 
 def write_rows(rows: Iterable[Sequence[object]]) -> bytes:

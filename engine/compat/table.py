@@ -204,8 +204,8 @@ NAMES = {
     "client.tournament.folder": {"Unsound": "FolderError"},
     "client.tournament.roster": {"Roster": "RosterFile"},
     "client.tournament.spreadsheets": {
-        "WESTERN": "client.tournament.roster:WESTERN",
-        "unicode_encoding": "client.tournament.roster:recognise",
+        "WESTERN": "client.tournament.roster.decoding:WESTERN",
+        "unicode_encoding": "client.tournament.roster.decoding:recognise",
     },
     "engine.actions": {"Move": "MoveSailor"},
     "engine.bots.expert": {
