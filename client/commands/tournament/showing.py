@@ -2,22 +2,27 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from client.commands.shared import options
-from client.commands.tournament.arguments import FILE, folder_argument
-from client.errors import NO_RESULT
+from client.commands.tournament.arguments import FILE
+from client.errors import NO_RESULT, BadInput
+
+if TYPE_CHECKING:
+    from protocol.tournament.event import Tournament
+
+_folder_or_zip = click.argument("path", metavar="DIR|ZIP", type=options.PathType(path_type=Path))
 
 
 @click.command()
-@options.together(folder_argument, options.as_json)
+@options.together(_folder_or_zip, options.as_json)
 def status(path: Path, as_json: bool) -> None:
     """Show this round's tables, and what is awaited."""
     from client.tournament import exports, report, terminal
-    from client.tournament.folder import read_folder
 
-    tournament = read_folder(path).tournament
+    tournament = _read(path)
     tables = [table for _, table in sorted(tournament.tables.items())]
     if as_json:
         lines = [exports.table_line(tournament, table) for table in tables]
@@ -32,25 +37,28 @@ def status(path: Path, as_json: bool) -> None:
     terminal.show(report.tables_section(tournament, "Tables", current))
     if names := [player.name for key, player in tournament.players.items() if key in tournament.unseated]:
         terminal.say("", f"To be seated again: {', '.join(names)}.")
-    terminal.show_next_step(tournament, path)
+    if path.is_dir():
+        terminal.show_next_step(tournament, path)
 
 
 @click.command()
-@folder_argument
+@_folder_or_zip
 @click.option("--csv", "csv_file", type=FILE, help="Also write them here, for a spreadsheet.")
 @click.option("--html", "html_file", type=FILE, help="Also write them here, as one web page.")
 @options.as_json
 def standings(path: Path, csv_file: Path | None, html_file: Path | None, as_json: bool) -> None:
     """Show the standings, the rulings and the Ducati passed."""
     from client.tournament import exports, terminal
-    from client.tournament.folder import check_is_outside, read_folder
+    from client.tournament.folder import check_is_outside
     from client.tournament.page import standings_page
     from p2p.disk.durable import write_durably
 
-    tournament = read_folder(path).tournament
+    tournament = _read(path)
     for file, export in ((csv_file, exports.standings_csv), (html_file, standings_page)):
         if file:
             check_is_outside(path, file)
+            if file.exists() and file.samefile(path):
+                raise BadInput("That file is the tournament itself. Write somewhere else.")
             write_durably(file, export(tournament))
     if as_json:
         terminal.say_json(exports.standings_lines(tournament))
@@ -59,7 +67,7 @@ def standings(path: Path, csv_file: Path | None, html_file: Path | None, as_json
 
 
 @click.command()
-@options.together(folder_argument, options.as_json)
+@options.together(_folder_or_zip, options.as_json)
 def verify(path: Path, as_json: bool) -> None:
     """Check the charter and every seating, match and ruling.
 
@@ -70,13 +78,16 @@ def verify(path: Path, as_json: bool) -> None:
     from client.tournament import exports, terminal
     from client.tournament.checking import verify_folder
     from client.tournament.folder import FolderError, unchecked_files
+    from client.tournament.zips.archive import as_folder
 
     try:
-        folder = verify_folder(path)
+        with as_folder(path) as place:
+            folder = verify_folder(place)
+            unchecked = unchecked_files(folder)
     except FolderError as error:
         terminal.say_json([exports.unsound_line(error)] if as_json else [])
         raise
-    tournament, unchecked = folder.tournament, unchecked_files(folder)
+    tournament = folder.tournament
     if as_json:
         terminal.say_json(exports.standings_lines(tournament))
     else:
@@ -89,3 +100,11 @@ def verify(path: Path, as_json: bool) -> None:
         if unchecked:
             terminal.say(f"No part of the tournament, and not checked: {', '.join(unchecked)}.")
     sys.exit(0 if tournament.is_finished else NO_RESULT)
+
+
+def _read(path: Path) -> "Tournament":
+    from client.tournament.folder import read_folder
+    from client.tournament.zips.archive import as_folder
+
+    with as_folder(path) as place:
+        return read_folder(place).tournament
