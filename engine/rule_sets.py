@@ -7,11 +7,18 @@ from msgspec.structs import replace
 
 from engine.content.loading import CARD_FILES, read_bundled
 from engine.content.schema import Difficulty
-from engine.events import DeckRanShort, Fired, MarkerTaken, Sailed, Sank, Stopped, Studied
+from engine.events import DeckRanShort, Explored, Fired, MarkerTaken, Sailed, Sank, Stopped, Studied
 from engine.steps import RuleSet, Steps
 from engine.tempest import scoring as table_scoring
 from engine.tempest import threats
-from engine.tempest.storm import Advance, NextRound, RaiseStorm, after_studying, after_taking_marker
+from engine.tempest.storm import (
+    Advance,
+    NextRound,
+    RaiseStorm,
+    after_exploring,
+    after_studying,
+    after_taking_marker,
+)
 from engine.trading import scoring
 from engine.trading.cargo import StowCargo
 from engine.trading.main_phase import TradeAndPlay
@@ -92,7 +99,7 @@ VOYAGE = replace(
 
 
 def _in_a_storm(difficulty: Difficulty) -> Steps:
-    return (RaiseStorm(difficulty), *_DEAL, CutDeck(), HideVenice(), *_FIT_OUT, threats.Threaten())
+    return (RaiseStorm(difficulty), *_DEAL, HideVenice(), *_FIT_OUT, threats.Threaten())
 
 
 TEMPEST = replace(
@@ -108,6 +115,7 @@ TEMPEST = replace(
         **VOYAGE.reactions,
         Stopped: threats.after_stopping_in_a_storm,
         Studied: after_studying,
+        Explored: after_exploring,
         MarkerTaken: after_taking_marker,
         Fired: threats.after_firing,
         Sank: threats.after_sinking,

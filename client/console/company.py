@@ -59,7 +59,7 @@ def boards(situation: Situation) -> list[list[str]]:
     """All that stays in sight above the question, each as a row of phrases."""
     is_stormy = situation.has_begun and situation.state.storm and not situation.state.over
     race = (
-        [storm.standing(situation.state), storm.floods(situation.state, situation.view.seat)]
+        [storm.standing(situation.state), storm.threats(situation.state, situation.view.seat)]
         if is_stormy
         else []
     )

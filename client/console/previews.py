@@ -8,7 +8,7 @@ from client.console.verbs.cards import cargo_gain
 from client.console.verbs.crew import spaces_aboard, triggered_by
 from client.console.verbs.sea import after_sailing, in_aim, orders_to_steer
 from client.situation import Situation
-from client.text import nouns
+from client.text import nouns, storm
 from client.text.markup import bold, mark
 from engine import actions as a
 from engine.content.schema import on_scale
@@ -176,7 +176,12 @@ def _landfall(situation: Situation, place: str) -> list[str]:
         if content.passengers[name].harbor == place:
             lines.append(f"The {name} pays {nouns.effects_text(content.passengers[name].fare)}.")
     if state.chart.places[place].kind == "isle" and place not in situation.me.board.explored:
-        lines.append("You could explore this isle, for 1 Order.")
+        sighting = (
+            f", and sight the Storm: {nouns.effects_text(numbers(state).sighting)} more"
+            if state.storm
+            else ""
+        )
+        lines.append(f"You could explore this isle, for 1 Order{sighting}.")
     return lines
 
 
@@ -303,6 +308,9 @@ def _shot(situation: Situation, node: str, target: int | str) -> str:
         return f"{text}. Each hit takes 1 Ducat, up to {plunder_left(state, target)}."
     card = state.content.corsairs[target]
     hull = card.hull - next(ship.hits for ship in state.corsairs if ship.name == target)
+    if (allowed := state.rules.hits_allowed(state, target, hull)) < hull:
+        held = f"you can make {nouns.count(allowed, 'more hit')}" if allowed else "your hits do nothing now"
+        return f"{text}. {mark('danger', f'! Only a second ship can sink it: {held}.')}"
     odds = f"{chance_of_hits(dice, hit_on, hull)}% to sink it ({nouns.count(hull, 'hit')} needed)"
     return f"{text}, {odds}. Bounty: {nouns.effects_text(card.bounty)}."
 
@@ -315,7 +323,8 @@ def _errand(situation: Situation, action: a.PortAction) -> str:
             step = content.discoveries[board.discovery]
             gain = step.score - (content.discoveries[board.discovery - 1].score if board.discovery else 0)
             clues = nouns.count(tuition(state, member) or 0, "Clue")
-            return f"pays {clues} to discover {step.name}: {gain:+} at the end."
+            use = storm.step_text(state, board.discovery + 1) if state.storm else f"{gain:+} at the end"
+            return f"pays {clues} to discover {step.name}: {use}."
         case a.Refit(_, name, slot):
             fitted = apply(state, action)[1][0]
             old = (

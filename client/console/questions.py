@@ -30,6 +30,8 @@ def deck_text(state: State) -> str:
     # One round in several draws twice the usual.
     if len(state.deck) <= 2 * a_round:
         return f"deck {len(state.deck)}: may end this round"
+    if state.storm:  # It mostly ends the game before the deck does.
+        return f"round {state.storm.round}, deck {len(state.deck)}"
     return f"deck {len(state.deck)}: about {nouns.count(math.ceil(len(state.deck) / a_round), 'round')} left"
 
 
@@ -86,13 +88,17 @@ def _question(situation: Situation) -> str:
         case "answer":
             offer = open_offer(situation)
             given = nouns.bundle([good for _, good in offer.gives], offer.ducati)
-            prestige = (
+            remark = (
                 "" if situation.view.seat == state.active or me.has_traded else " You would gain 1 Prestige."
             )
             wanted = nouns.bundle(offer.wants, -offer.ducati)
+            if state.storm and (
+                harbors := [name for name, good in state.storm.floods if good in offer.wants]
+            ):
+                remark = f" It could relieve {nouns.listed(harbors, 'or')}."
             if cannot_accept(situation):
-                wanted, prestige = f"{wanted}, which you cannot give", ""
-            return f"{situation.name(offer.sender, 16)} offers you {given} for {wanted}.{prestige}"
+                wanted, remark = f"{wanted}, which you cannot give", ""
+            return f"{situation.name(offer.sender, 16)} offers you {given} for {wanted}.{remark}"
         case "sail":
             steps = nouns.count(state.steps_to_sail, "step")
             return f"Sail from {me.place}: your Ship icons give {steps}.{_orders(situation)}"

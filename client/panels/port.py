@@ -39,6 +39,8 @@ def _next_step(situation: Situation) -> str:
     track, step = situation.content.discoveries, situation.me.board.discovery
     if step == len(track):
         return "complete"
+    if situation.state.storm:
+        return f"{nouns.count(track[step].clues, 'Clue')} a step"
     return f"{nouns.count(track[step].clues, 'Clue')} to score {track[step].score}"
 
 

@@ -4,14 +4,17 @@ from client.text import nouns
 from client.text.markup import bold, dim, mark
 from engine.outcome import scores
 from engine.state import State
-from engine.tempest.storm import discovery, is_lost, is_won, next_advance, numbers, peril, storm_of
+from engine.tempest.storm import act_of, discovery, is_lost, is_won, next_advance, numbers, peril, storm_of
 from engine.tempest.threats import GUNNERS_NEEDED, flagship
 
 
 def standing(state: State) -> list[str]:
     """The race, in a few phrases."""
     storm, goal, ahead = storm_of(state), peril(state).goal, next_advance(state)
-    advance = mark("danger bold" if storm.token + ahead >= storm.limit else "danger", f"+{ahead} this round")
+    is_fatal = storm.token + ahead >= storm.limit and not is_won(state)
+    advance = (
+        mark("danger bold", f"+{ahead} would end it!") if is_fatal else mark("danger", f"+{ahead} this round")
+    )
     return [
         f"{dim('Storm')} {bold(storm.token)}/{storm.limit}" + f" {advance}" * (not state.over),
         f"{dim('Discovery')} {bold(discovery(state))}/{goal}{' ✓' * (discovery(state) >= goal)}",
@@ -19,14 +22,26 @@ def standing(state: State) -> list[str]:
     ]
 
 
-def floods(state: State, seat: int) -> list[str]:
-    """Each with its good, and its distance from that seat's ship."""
+def threats(state: State, seat: int) -> list[str]:
+    """The sum that drives the Storm. Each flood has its good, and its distance from that seat's ship."""
     away = state.chart.distances([state.players[seat].place])
-    needs = [
-        f"{harbor} ({nouns.good(good)}{dim(f', {away.get(harbor, 0)} away')})"
-        for harbor, good in storm_of(state).floods
-    ]
-    return [dim("Flooded"), *needs] if needs else []
+    needs = [_flood(harbor, good, away.get(harbor, 0)) for harbor, good in storm_of(state).floods]
+    parts = [dim(f"+{act_of(state).pace} pace")]
+    if state.corsairs:
+        parts.append(dim(f"+{nouns.count(len(state.corsairs), 'corsair')}"))
+    if needs:
+        parts += [f"{dim(f'+{len(needs)} flooded:')} {needs[0]}", *needs[1:]]
+    return parts
+
+
+def _flood(harbor: str, good: str, distance: int) -> str:
+    where = f", {distance} away" if distance else ", on arriving"
+    return f"{harbor} ({nouns.good(good)}{dim(where)})"
+
+
+def step_text(state: State, step: int) -> str:
+    goal = peril(state).goal
+    return f"step {step} of {goal}" if step <= goal else f"step {step}, past the goal"
 
 
 def _flagship(state: State) -> str:
@@ -37,9 +52,9 @@ def _flagship(state: State) -> str:
         return f"in {nouns.count(max(1, numbers(state).acts[-1].round - storm.round), 'round')}"
     ships = min(GUNNERS_NEEDED, len(state.staying_from(0))) - len(storm.gunners)
     hits = nouns.count(peril(state).flagship.hull - ship.hits, "hit")
-    return f"{hits} to go" + (
-        ", by two ships" if ships > 1 else ", and a second ship" if ships == 1 and storm.gunners else ""
-    )
+    if ships > 1:
+        return f"{hits}, by two ships"
+    return f"{hits}, one by a new ship" if ships == 1 and storm.gunners else f"{hits} to go"
 
 
 def aim(state: State) -> str:

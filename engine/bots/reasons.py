@@ -13,7 +13,8 @@ from engine.shipboard.artillery import ARTILLERY_NODES
 from engine.shipboard.crew import member_named
 from engine.shipboard.layout import BELOW, spaces
 from engine.state import OpenOffer
-from engine.tempest.threats import is_full_load, would_relieve
+from engine.tempest.storm import discovery, peril
+from engine.tempest.threats import flagship, is_flagship, is_full_load, would_relieve
 from engine.trading.buying import card_price
 from engine.trading.icons import icon_yield
 from engine.trading.main_phase import cards_to_play
@@ -49,7 +50,9 @@ def reason_for(view: View, action: Action) -> str:
         case actions.Buy(source):
             return _buying(view, source)
         case actions.Offer(wants=wants) if view.state.storm:
-            return f"With {' and '.join(wants)} you could relieve a harbor, or play a full load."
+            harbors = [harbor for harbor, good in view.state.storm.floods if good in wants]
+            use = f"relieve {' or '.join(harbors)}" if harbors else "play a full load, for Clues"
+            return f"With {' and '.join(wants)} you could {use}."
         case actions.Offer(wants=wants):
             return f"More {' and '.join(dict.fromkeys(wants))} would help your runs more than what you give."
         case actions.Counter():
@@ -78,6 +81,10 @@ def reason_for(view: View, action: Action) -> str:
         case actions.Fire(target=target):
             if isinstance(target, int):
                 return "Each hit takes a Ducat from your rival and gives it to you."
+            if is_flagship(view.state, target):
+                return f"The table cannot win until the {target} is sunk, and every hit stays."
+            if view.state.storm:
+                return f"Sinking the {target} pays a bounty and slows the Storm."
             return f"Sinking the {target} pays a bounty and ends its raids."
         case actions.Appoint(captain):
             return f"The captains are about as strong as each other, and the {captain} is free."
@@ -124,6 +131,11 @@ def _playing(view: View, cards: tuple[int, ...]) -> str:
     grouped = sorted(cards, key=lambda card: (content.cards[card].good != good, content.cards[card].good))
     scored = cargo_value(content, (*cargo, *grouped)) - cargo_value(content, cargo)
     parts = ["make a full load, for Clues"] if is_full_load(view.state, cards) else []
+    floods = view.state.storm.floods if view.state.storm else ()
+    away = distances_to(view.state.chart, view.me.place)
+    near = [harbor for harbor, _ in floods if 0 < away.get(harbor, 0) <= content.ship.max_steps]
+    needed = [harbor for harbor in near if would_relieve(view.state, harbor, cards)]
+    parts += [f"carry what {needed[0]} needs"] if needed else []
     parts += [f"add {scored} to your Cargo"] if scored else []
     parts += [f"earn {_count(earned.ducati, 'Ducat', 'Ducati')}"] if earned.ducati else []
     parts += [f"draw {_count(earned.draws, 'card', 'cards')}"] if earned.draws else []
@@ -142,6 +154,10 @@ def _making_for(view: View, place: Place) -> str:
             parts.append(f"be nearer to {harbor} for the {name}")
     if would_relieve(state, place.name, view.me.played):
         parts.append("relieve the flood")
+    if ship := flagship(state):
+        distance = distances_to(state.chart, ship.place)
+        if distance.get(place.name, 0) < distance.get(view.me.place, 0):
+            parts.append("close with the flagship")
     if marker := state.marker_at(place.name):
         parts.append(f"take {state.content.markers[marker].name}")
     if place.kind == "isle" and place.name not in board.explored:
@@ -182,6 +198,11 @@ def _moving(view: View, move: actions.MoveSailor) -> str:
 def _ashore(view: View, action: actions.PortAction) -> str:
     content, board = view.state.content, view.me.board
     match action:
+        case actions.Study() if view.state.storm and discovery(view.state) < peril(view.state).goal:
+            short = peril(view.state).goal - discovery(view.state)
+            return f"The table needs {_count(short, 'more step', 'more steps')} of Discovery to win."
+        case actions.Refit(upgrade=upgrade) if view.state.storm and upgrade in content.guns:
+            return f"The {upgrade} will tell against corsairs and the flagship."
         case actions.Study():
             step = content.discoveries[board.discovery]
             return f"Clues score nothing unspent, and reaching {step.name} is worth {step.score}."

@@ -141,7 +141,7 @@ def _check_storm(content: Content) -> None:
         for table in storm.tables:
             _require(table.limits.keys() == set(get_args(Difficulty)), "the Storm lacks a difficulty")
             _require(table.goal <= len(content.discoveries), "the Discovery Track ends before its goal")
-        for effects in (storm.relief, storm.load_reward):
+        for effects in (storm.relief, storm.load_reward, storm.sighting):
             _check_amounts("the Storm", effects, barred=("strain", "explore"))
 
 

@@ -226,6 +226,7 @@ class StormNumbers(ContentEntry, frozen=True):
     relief: Effects
     full_load: Some
     load_reward: Effects
+    sighting: Effects
     marker_calm: Few
     victory: Amount
 

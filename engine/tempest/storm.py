@@ -1,12 +1,13 @@
-"""The Storm: its numbers, its acts, and its advance (X2 to X4, X7)."""
+"""The Storm: its numbers, its acts, and its advance (X2 to X4, X6, X7)."""
 
 from msgspec.structs import replace
 
 from engine.content.schema import Act, Difficulty, Peril, StormNumbers
-from engine.events import ActBegan, Log, MarkerTaken, StormMoved, Studied
+from engine.events import ActBegan, Explored, Log, MarkerTaken, StormMoved, Studied
 from engine.state import State, Storm
 from engine.steps import Automatic, Steps
 from engine.turns import next_in_round
+from engine.voyage.effects import resolve
 
 
 def storm_of(state: State) -> Storm:
@@ -95,6 +96,10 @@ class _ShareDiscovery(Automatic, frozen=True):
 
 def after_studying(state: State, event: Studied) -> Steps:
     return (_ShareDiscovery(),)
+
+
+def after_exploring(state: State, event: Explored) -> Steps:
+    return resolve(numbers(state).sighting, "sighting")
 
 
 def after_taking_marker(state: State, event: MarkerTaken) -> Steps:

@@ -17,8 +17,12 @@ from engine.voyage.landfall import after_stopping
 GUNNERS_NEEDED = 2
 
 
+def is_flagship(state: State, target: int | str) -> bool:
+    return state.storm is not None and target == peril(state).flagship.name
+
+
 def flagship(state: State) -> CorsairShip | None:
-    return next((ship for ship in state.corsairs if ship.name == peril(state).flagship.name), None)
+    return next((ship for ship in state.corsairs if is_flagship(state, ship.name)), None)
 
 
 def _dry_harbors(state: State) -> list[str]:
@@ -110,8 +114,8 @@ class _NoteSinking(Automatic, frozen=True):
 
 
 def after_firing(state: State, event: Fired) -> Steps:
-    return (_NoteGunner(),) if event.hits and event.target == peril(state).flagship.name else ()
+    return (_NoteGunner(),) if event.hits and is_flagship(state, event.target) else ()
 
 
 def after_sinking(state: State, event: Sank) -> Steps:
-    return (_NoteSinking(),) if event.corsair == peril(state).flagship.name else ()
+    return (_NoteSinking(),) if is_flagship(state, event.corsair) else ()

@@ -1,16 +1,22 @@
 """Other seas, captains and the tempest, at the screen and between processes."""
 
 import pytest
+from msgspec.structs import replace
 
 from client.console.previews import Marks
 from client.panels.chart.sea_map import sea_map
 from client.pointing.inspection import inspect
+from client.text import storm
 from client.text.markup import bare, width
 from client.text.things import Thing
+from engine.actions import Offer
+from engine.bots.reasons import reason_for
+from engine.state import CorsairShip
 from engine.voyage.random_seas import random_sea
 from tests.client.pointers import click_at
 from tests.client.tabletop import Tabletop
 from tests.client.terminal import ENTER, full_screen
+from tests.engine.test_tempest import Tempest, under_fire
 from tests.engine.test_variants import assert_playable
 from tests.processes import json_lines, run, same_result
 
@@ -64,6 +70,37 @@ def test_pointing_explains_a_flood_and_the_words_that_a_tempest_changes():
         False,
         True,
     ]
+
+
+def test_the_storms_advance_is_shown_as_a_sum_and_in_words_when_it_would_end_the_game():
+    floods = (("Naples", "silk"), ("Oran", "wine"))
+    state = Tempest({"limit": 4}, floods=floods, corsairs=(CorsairShip("Moray", "Nile"),)).state
+    assert bare(storm.standing(state)[0]) == "Storm 0/4 +4 would end it!"
+    assert list(map(bare, storm.threats(state, 0))) == [
+        "+1 pace",
+        "+1 corsair",
+        "+2 flooded: Naples (silk, 1 away)",
+        "Oran (wine, 4 away)",
+    ]
+    state.storm = replace(state.storm, limit=5)
+    assert bare(storm.standing(state)[0]) == "Storm 0/5 +4 this round"
+
+
+@pytest.mark.parametrize(
+    ("gunners", "words"), [((0,), "Only a second ship can sink it"), ((1,), "% to sink it")]
+)
+def test_a_shots_preview_promises_no_sinking_that_the_flagship_forbids(gunners, words):
+    table, fight = Tabletop("tempest", names=("Ada", "Bo")), under_fire()
+    fight.state.storm = replace(fight.storm, gunners=gunners)
+    table.state, table.dealer = fight.state, fight.dealer
+    table.show()
+    assert words in bare(" ".join(table.console.preview("fire port").lines))
+
+
+@pytest.mark.parametrize(("good", "use"), [("wine", "relieve Oran"), ("silk", "play a full load")])
+def test_a_hint_says_what_a_good_is_asked_for(good, use):
+    table = Tempest(floods=(("Oran", "wine"),))
+    assert use in reason_for(table.dealer.view(table.state, 0), Offer(None, (), (good,), 0))
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from client.study.positions import Position, lay_out
 from engine import events as e
-from engine.actions import Fire, Play, Sail, Study
+from engine.actions import Fire, MoveSailor, Play, Sail, Study
 from engine.bots.plain_moves import plain_move
 from engine.game import awaited_seat, choices
 from engine.outcome import score_sheet, scores, winners
@@ -68,6 +68,10 @@ def test_x1_nobody_fires_on_a_shipmate():
     assert not any(isinstance(each, Fire) for each in choices(table.dealer.view(table.state, 0)))
 
 
+def test_x1_the_deck_is_not_cut():
+    assert (len(dealt("tempest", 2)[0].deck), len(dealt("voyage", 2)[0].deck)) == (68, 56)
+
+
 def test_x2_one_players_clues_move_the_tables_token():
     table = Tempest(crew=(CrewMember("Nico", "below"),), clues=4).play(0).do(Sail(("Naples",)), Study("Nico"))
     assert [(each.board.discovery, each.board.clues) for each in table.state.players] == [(1, 1), (1, 0)]
@@ -98,6 +102,13 @@ def test_x5_a_flood_is_relieved_by_a_stop_with_its_good_just_played(card, is_rel
 def test_x6_a_full_load_gives_clues(third, clues):
     table = Tempest(cargo=("wine 3 ducati+ship",), hand=(SILK, "silk 3 market+ship", third)).play(0, 1, 2)
     assert table.state.player.board.clues == clues
+
+
+def test_x6_an_expedition_gives_a_sighting_before_its_own_clues():
+    table = Tempest(crew=(CrewMember("Nico", "below"),)).play(0).do(MoveSailor("Nico", "4"))
+    card = table.state.content.expeditions[table.events(e.Explored)[0].expedition]
+    clues = [(event.cause, event.amount) for event in table.events(e.Gained) if event.resource == "clues"]
+    assert clues[:2] == [("sighting", 2), (card.name, card.clues)]
 
 
 @pytest.mark.parametrize(("marker", "token", "after"), [("fight", 5, 4), ("fight", 0, 0), ("compass", 5, 5)])

@@ -51,6 +51,7 @@ def chapters(content: Content) -> dict[str, str]:
         storm=(storm := content.storm or numbers_of_a_tempest()),
         relief=bare(nouns.effects_text(storm.relief)),
         load_reward=bare(nouns.effects_text(storm.load_reward)),
+        sighting=bare(nouns.effects_text(storm.sighting)),
         last_act=storm.acts[-1],
     )
     sections = (section.partition("\n") for section in text.split("## ")[1:])

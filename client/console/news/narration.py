@@ -12,6 +12,7 @@ from client.text.markup import bare, bold, dim, mark, quoted
 from engine import events as e
 from engine.shipboard.layout import BELOW
 from engine.tempest.storm import numbers
+from engine.tempest.threats import is_flagship
 
 Tone = Literal["turn", "event", "chat", "notice", "warning", "refusal", "hint"]
 _CAUSES = {"icons": "", "trade": " for trading", "fare": " as fare", "pirates": " to pirates"}
@@ -132,7 +133,6 @@ def narrate(event: e.Event, situation: Situation, answered: e.Offered | None = N
             e.VeniceCameUp: Weight.HEADLINE,
             e.ActBegan: Weight.HEADLINE,
             e.CorsairMoved: Weight.SLIGHT,
-            e.StormMoved: Weight.SLIGHT,
         }.get(type(event), Weight.USUAL)
         return LogEntry("turn" if isinstance(event, e.TurnBegan) else "event", (text,), weight=weight)
     seat = getattr(event, "seat", None)
@@ -177,6 +177,8 @@ def _table_news(event: e.Event, situation: Situation) -> str | None:
             return f"{mark('gold', 'The Venice card comes up!')} {payment}. All Prestige returns to 0."
         case e.CorsairMoved(corsair, place):
             return f"{mark('danger', corsair)} moves to {place}."
+        case e.CorsairAppeared(corsair, place) if is_flagship(situation.state, corsair):
+            return f"The flagship {mark('danger', corsair)} appears at {place}. Two ships must hit it."
         case e.CorsairAppeared(corsair, place):
             return f"The corsair {mark('danger', corsair)} appears at {place}."
         case e.Flooded(harbor, good):
@@ -277,9 +279,10 @@ def _voyage_deed(event: e.Event, situation: Situation, is_me: bool) -> str | Non
             return f"abandon {treasure}, as the Hold is full"
         case e.Studied(_, step, clues):
             reached = content.discoveries[step - 1]
-            return (
-                f"spend {nouns.count(clues, 'Clue')} to discover {bold(reached.name)}, worth {reached.score}"
+            gain = (
+                storm.step_text(situation.state, step) if situation.state.storm else f"worth {reached.score}"
             )
+            return f"spend {nouns.count(clues, 'Clue')} to discover {bold(reached.name)}, {gain}"
         case e.Refitted(_, upgrade, _, price, replaced):
             instead = f" in place of {replaced}" if replaced else ""
             return f"fit {bold(upgrade)}{instead} for {nouns.ducati(price)}"

@@ -30,9 +30,14 @@ def threat_cost(outlook: Outlook) -> float:
 
 def deed_gain(outlook: Outlook, goal: Goal) -> float:
     state = outlook.state
-    if state.storm and goal == "study":
-        return STUDY * (discovery(state) < peril(state).goal)
-    return threat_cost(outlook) if state.storm and goal == "sink" else 0.0
+    match goal if state.storm else None:
+        case "study":
+            return STUDY * (discovery(state) < peril(state).goal)
+        case "explore":
+            return outlook.worth(numbers(state).sighting)
+        case "sink":
+            return threat_cost(outlook)
+    return 0.0
 
 
 def relief_worth(outlook: Outlook) -> float:
