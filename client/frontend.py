@@ -85,6 +85,10 @@ class LobbyScene(Struct, frozen=True):
     """As minutes+seconds."""
     awaited: tuple[str, ...] = ()
     """Those of the last match for whom a rematch waits, and then starts by itself."""
+    missing: tuple[str, ...] | None = None
+    """At a tournament's table: those of its seating who have yet to sit down."""
+    join_options: str = ""
+    """What a guest must type after the code."""
 
 
 class BallotInfo(Struct, frozen=True):

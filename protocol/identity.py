@@ -8,12 +8,13 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from msgspec import Meta
 from nacl.bindings import crypto_core_ed25519_is_valid_point
 
+from protocol.encoding import digest
 from protocol.errors import Forged, Malformed
 
 KEY_BYTES = 32
 Key = Annotated[bytes, Meta(min_length=KEY_BYTES, max_length=KEY_BYTES)]
 Signature = Annotated[bytes, Meta(min_length=64, max_length=64)]
-Purpose = Literal["genesis", "message", "link", "tournament", "placard"]
+Purpose = Literal["genesis", "message", "link", "tournament", "placard", "pledge", "secret"]
 
 
 def _tagged(purpose: Purpose, body: bytes) -> bytes:
@@ -29,6 +30,10 @@ class Identity:
 
     def sign(self, purpose: Purpose, body: bytes) -> bytes:
         return self.private_key.sign(_tagged(purpose, body))
+
+    def secret_for(self, use: str, subject: bytes) -> bytes:
+        """The same each time, so it needs no storing. Nobody else can work it out."""
+        return digest(use, self.sign("secret", digest(use, subject)))
 
 
 def check_key(key: bytes) -> None:

@@ -43,6 +43,10 @@ class Reservation(Struct, frozen=True):
     content: bytes
     """The `content_digest` that the table must play with."""
 
+    @property
+    def keys(self) -> tuple[bytes, ...]:
+        return tuple(key for _, key in self.players)
+
 
 class Member(Struct, frozen=True):
     name: str
@@ -174,7 +178,7 @@ class Lobby:
         member = self.vet(member)
         self.members = list(({other.key: other for other in self.members} | {member.key: member}).values())
         if self.reservation:
-            order = [key for _, key in self.reservation.players]
+            order = self.reservation.keys
             self.members.sort(key=lambda each: order.index(each.key))
         return member
 

@@ -176,6 +176,8 @@ def _ballot_text(situation: Situation, ballot: BallotInfo) -> str:
 def _lobby_headline(situation: Situation, lobby: LobbyScene) -> str:
     free = lobby.size - len(lobby.people)
     ticket = "code" if lobby.short_code else "invite"
+    if lobby.missing and not lobby.arrivals:
+        return f"Waiting for {nouns.listed([even(name) for name in lobby.missing])} to sit down."
     if lobby.is_host:
         if lobby.arrivals:
             name = even(lobby.arrivals[0].name)

@@ -28,7 +28,9 @@ def seating(situation: Situation, lobby: LobbyScene, cells: int) -> list[str]:
         }
         notes = [note for note, is_true in facts.items() if is_true]
         rows.append((mark(f"flag{seat}", f"@{seat + 1}"), situation.name(seat), dim(", ".join(notes))))
-    rows += [(dim(f"@{seat + 1}"), dim("free"), "") for seat in range(len(lobby.people), lobby.size)]
+    if lobby.missing is None:
+        rows += [(dim(f"@{seat + 1}"), dim("free"), "") for seat in range(len(lobby.people), lobby.size)]
+    rows += [("", dim(even(name)), dim("not here yet")) for name in lobby.missing or ()]
     knocks = [
         f"{bold(even(arrival.name))} asks to join. Check that their screen shows {bold(arrival.phrase)}."
         for arrival in lobby.arrivals
@@ -43,12 +45,12 @@ def seating(situation: Situation, lobby: LobbyScene, cells: int) -> list[str]:
 
 def lobby_panel(situation: Situation, lobby: LobbyScene, cells: int) -> list[str]:
     lines = seating(situation, lobby, cells)
-    for title, verb, code in (
-        ("Friends join with", "join", lobby.short_code or lobby.invite),
-        ("To watch", "watch", lobby.short_watch_code or lobby.watch_invite),
+    for title, verb, code, more in (
+        ("Friends join with", "join", lobby.short_code or lobby.invite, lobby.join_options),
+        ("To watch", "watch", lobby.short_watch_code or lobby.watch_invite, ""),
     ):
         if code:
-            line = mark("verb bold", f"saltledger {verb} {code}")
+            line = mark("verb bold", f"saltledger {verb} {code}{more}")
             lines += [
                 rule(title, cells),
                 *wrap(spot("line", "copy", line) if verb == "join" else line, cells),

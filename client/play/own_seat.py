@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from client.errors import BadInput, Failure
 from client.storage.data_folder import DataFolder
 from client.storage.friends import Friend, Friends
-from client.storage.saved_match import Help, SavedMatch, standings_in
+from client.storage.saved_match import Help, SavedMatch, fixture_name, standings_in
 from engine.outcome import winners
 from p2p.disk.durable import remove
 from p2p.disk.journal import check_is_free, create_journal
@@ -22,7 +22,9 @@ from protocol.peer.seat import Credentials, bot_credentials, person_credentials
 
 
 def path_for_new_match(home: DataFolder, genesis: SignedGenesis, save: Path | None) -> Path:
-    return save.absolute() if save else home.new_match_path(read_genesis(genesis.body).terms.rules)
+    terms = read_genesis(genesis.body).terms
+    place = f"-round-{terms.fixture.round}-table-{terms.fixture.table}" if terms.fixture else ""
+    return save.absolute() if save else home.new_match_path(terms.rules + place)
 
 
 def store_new_match(home: DataFolder, genesis: SignedGenesis, saved: SavedMatch, save: Path | None) -> None:
@@ -30,6 +32,7 @@ def store_new_match(home: DataFolder, genesis: SignedGenesis, saved: SavedMatch,
     agreed, path = read_genesis(genesis.body), path_for_new_match(home, genesis, save)
     check_is_free(path)
     saved.file, saved.rules, saved.names = str(path), agreed.terms.rules, agreed.names
+    saved.fixture = fixture_name(agreed.terms.fixture) if agreed.terms.fixture else ""
     saved.is_unstarted = True
     home.keep_secrets(match_id_of(genesis.body), saved)
     create_journal(path, pack_opening(genesis))

@@ -14,11 +14,12 @@ from msgspec.structs import replace
 
 from client.errors import BadInput, Failure
 from client.storage.location import data_folder_path
-from client.storage.saved_match import SavedMatch
+from client.storage.saved_match import SavedMatch, fixture_name
 from client.storage.stored import Stored, read_stored
 from p2p.disk.durable import PRIVATE, cannot_write, patiently, write_durably
 from protocol.encoding import Hash
 from protocol.errors import Malformed
+from protocol.history.genesis import Fixture
 from protocol.identity import Identity
 from protocol.text import check_stored_name, clean_name
 from protocol.versions import FIRST_FORMAT, IDENTITY_FORMAT, SECRETS_FORMAT
@@ -124,6 +125,10 @@ class DataFolder:
             except ValueError:
                 continue  # Not ours: a sync service's copy, perhaps.
         return found, troubles
+
+    def seats_at(self, fixture: Fixture) -> list[tuple[bytes, SavedMatch]]:
+        """In the matches that began at that table of a tournament, of which there should be one at most."""
+        return [seat for seat in self.seats()[0].items() if seat[1].fixture == fixture_name(fixture)]
 
     def saved_matches(self) -> list[tuple[datetime, SavedMatch]]:
         """Those whose files are still there, with when each was last played, the latest first."""

@@ -14,6 +14,7 @@ from p2p.local.config import NetworkConfig
 from p2p.local.public_servers import MAX_MAILBOXES
 from protocol.address import Address, Addresses
 from protocol.encoding import Hash, Natural
+from protocol.history.genesis import Fixture
 from protocol.history.match import Match
 from protocol.identity import Key
 from protocol.versions import FIRST_FORMAT
@@ -39,6 +40,10 @@ def standings_in(match: Match) -> tuple[Standing, ...]:
         Standing(each.key, each.runner != seat, score, place)
         for seat, (each, score, place) in enumerate(rows)
     )
+
+
+def fixture_name(fixture: Fixture) -> str:
+    return f"{fixture.tournament.hex()} {fixture.round}.{fixture.table}.{fixture.attempt}"
 
 
 class _StoredNetwork(Struct, frozen=True):
@@ -87,6 +92,8 @@ class SavedMatch(Stored, kw_only=True):
 
     # Copied from the match file, so that listing matches need not replay them.
     rules: str = ""
+    fixture: str = ""
+    """Of a tournament's match, as `fixture_name` gives it."""
     names: Annotated[tuple[str, ...], Meta(max_length=MAX_PLAYERS)] = ()
     progress: MatchStatus = "unfinished"
     winners: tuple[int, ...] = ()

@@ -235,3 +235,8 @@ def node_text(content: Content, node: str) -> str:
         "port": "fires the gun on the left",
         "starboard": "fires the gun on the right",
     }[node]
+
+
+def clock_text(base_ms: int, turn_ms: int) -> str:
+    """As minutes+seconds."""
+    return f"{base_ms / 60_000:g}+{turn_ms / 1000:g}"

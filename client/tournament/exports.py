@@ -7,11 +7,10 @@ import msgspec
 
 from client.tournament.folder import FolderError
 from client.tournament.ratings import rate_players
-from client.tournament.report import net_payments
+from client.tournament.report import deeds, net_payments, points_at
 from client.tournament.spreadsheets import as_text, write_rows
 from protocol.tournament.event import Tournament
-from protocol.tournament.records import NoShow, Ruling, Seating, Withdrawal
-from protocol.tournament.standings import points_for
+from protocol.tournament.records import Seating
 from protocol.tournament.table import Table
 
 Line = dict[str, object]
@@ -28,6 +27,7 @@ def tournament_line(tournament: Tournament) -> Line:
         "tournament": tournament.id,
         "organiser": tournament.organiser,
         "head": tournament.head,
+        "final": tournament.final_places,
     }
 
 
@@ -48,7 +48,8 @@ def table_line(tournament: Tournament, table: Table) -> Line:
         "files": list(table.submissions),
         "places": result.places if result else [],
         "scores": result.scores if result else [],
-        "points": points_for(tournament.charter, result.places) if result else [],
+        "points": points_at(tournament, table),
+        "flagged": (table.outcome and table.outcome.flagged) or [],
     }
 
 
@@ -61,9 +62,8 @@ def seating_lines(tournament: Tournament, seating: Seating, file: Path) -> Itera
 
 def standings_lines(tournament: Tournament) -> Iterator[Line]:
     yield from ({"event": "standing"} | row for row in _standings(tournament))
-    for number, act in tournament.acts.items():
-        if isinstance(act, Ruling | NoShow | Withdrawal):
-            yield {"event": "ruling", "record": number} | msgspec.to_builtins(act)
+    for number, act in deeds(tournament):
+        yield {"event": "ruling", "record": number} | msgspec.to_builtins(act)
     for payer, payee, ducati in net_payments(tournament):
         yield {"event": "payment", "from": payer, "to": payee, "ducati": ducati}
     yield tournament_line(tournament)
@@ -71,7 +71,7 @@ def standings_lines(tournament: Tournament) -> Iterator[Line]:
 
 def standings_csv(tournament: Tournament) -> bytes:
     rows = [row | {"name": as_text(str(row["name"]))} for row in _standings(tournament)]
-    return write_rows([list(rows[0]), *(list(row.values()) for row in rows)])
+    return write_rows([*map(list, rows[:1]), *(list(row.values()) for row in rows)])
 
 
 def _standings(tournament: Tournament) -> Iterator[Line]:
@@ -90,4 +90,5 @@ def _standings(tournament: Tournament) -> Iterator[Line]:
             "deviation": ratings[key].deviation,
             "withdrawn": key in tournament.withdrawn,
             "key": key,
+            "final": each.final,
         }

@@ -2,6 +2,7 @@
 
 import filecmp
 import re
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -9,12 +10,13 @@ from msgspec import Struct
 
 from client.errors import BadInput, Failure
 from client.storage.reading import read_file, too_new
+from client.tournament.locking import FolderBusy, locked
 from protocol.errors import Forged, Malformed, ProtocolError, TooNew
 from protocol.files.match_file import MAX_FILE_BYTES
 from protocol.text import inert
 from protocol.tournament.documents import MAX_DOCUMENT_BYTES, Document, read_document
 from protocol.tournament.event import Tournament
-from protocol.tournament.records import Act, Index, Listing, NoShow, Ruling, Seating, Submission, Withdrawal
+from protocol.tournament.records import Act, Index, Listing, NoShow, Ruling, Seating, Submission
 
 CHARTER = "charter.json"
 INDEX = "index.json"
@@ -64,8 +66,8 @@ def record_name(number: int, act: Act) -> str:
             subject = f"ruling-round-{act.round}-table-{act.table}"
         case NoShow():
             subject = f"no-show-round-{act.round}"
-        case Withdrawal():
-            subject = "withdrawal"
+        case _:
+            subject = str(act.__struct_config__.tag)
     return f"{RECORDS}/{number:04}-{subject}.json"
 
 
@@ -85,6 +87,17 @@ def read_signed(path: Path) -> Document:
 
 def read_folder(path: Path) -> Folder:
     """Everything is checked but the play inside the match files. Raises `FolderError`."""
+    try:
+        return read_locked_folder(path)
+    except FolderError:
+        # An open desk may have been between writing a record and listing it.
+        with suppress(FolderBusy, OSError), locked(path):
+            return read_locked_folder(path)
+        raise
+
+
+def read_locked_folder(path: Path) -> Folder:
+    """As `read_folder`, for one who knows that nobody is writing."""
     if not any((path / name).exists() for name in OWN_NAMES):
         raise BadInput(f"{inert(str(path))} holds no tournament. `saltledger tournament new` starts one.")
     listings, documents = _read_listed(path)

@@ -1,30 +1,53 @@
 """Adding to a tournament's folder. Only the index is ever replaced, and it goes last."""
 
 import os
+import re
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from difflib import get_close_matches
-from hashlib import sha256
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from client.errors import BadInput, Failure
-from client.storage.data_folder import DataFolder
-from client.tournament.folder import CHARTER, INDEX, OWN_NAMES, Folder, match_name, read_folder, record_name
+from client.storage.data_folder import DataFolder, chosen_name
+from client.tournament.folder import (
+    CHARTER,
+    INDEX,
+    OWN_NAMES,
+    Folder,
+    match_name,
+    read_locked_folder,
+    record_name,
+)
+from client.tournament.locking import locked
 from p2p.disk.durable import patiently, write_durably
 from p2p.errors import StorageError
 from protocol.errors import ProtocolError
 from protocol.identity import Identity
+from protocol.look_alikes import look_alike
 from protocol.text import inert, name_key
 from protocol.tournament.documents import read_document, write_document
 from protocol.tournament.event import Tournament
-from protocol.tournament.records import Act, Charter, Index, Listing, Submission
+from protocol.tournament.records import (
+    Act,
+    Charter,
+    Decision,
+    Entrant,
+    Entry,
+    Final,
+    Index,
+    Listing,
+    Ruling,
+    Submission,
+    TimeControl,
+)
 
 
 class Organiser:
-    """Whoever holds the tournament's key. Each act becomes a signed record in the folder."""
+    """Whoever holds the tournament's key. Each act becomes a signed record in the folder.
+
+    Its user holds the folder's lock.
+    """
 
     def __init__(self, folder: Folder, identity: Identity) -> None:
         self.folder = folder
@@ -48,6 +71,31 @@ class Organiser:
             )
         return keys[wanted]
 
+    def entry_of(self, name: str, key: str) -> Entry:
+        name = chosen_name(name)
+        for player in self.tournament.players.values():
+            if look_alike(player.name, name):
+                raise BadInput(f"There is a player called {player.name} already. Choose another name.")
+        return Entry((Entrant(name, key),))
+
+    def ruling_on(
+        self, where: str, decision: Decision, reason: str, file: int | None, against: Iterable[str]
+    ) -> Ruling:
+        """`where` is ROUND.TABLE. An only file need not be named."""
+        if not (numbers := re.fullmatch(r"(\d{1,5})\.(\d{1,5})", where)):
+            raise BadInput(f"{where!r} names no table. Write, for instance, 2.3 for table 3 of round 2.")
+        table = self.tournament.table(*map(int, numbers.groups()))
+        if decision == "accept" and file is None and len(table.submissions) == 1:
+            [file] = table.submissions
+        return Ruling(table.round, table.number, table.attempt, decision, file, self.keys_of(against), reason)
+
+    def set_terms(self, clock: tuple[int, int] | None, final: int | None) -> None:
+        """Record those that are given, and are not so already."""
+        if clock and clock != self.tournament.clock:
+            self.record(TimeControl(*clock))
+        if final and final != self.tournament.final_places:
+            self.record(Final(final))
+
     def record(self, *acts: Act, match_file: bytes = b"") -> Path:
         """Sign and store all of these acts, or none. Returns where the last one is."""
         files, listings = {}, []
@@ -61,12 +109,12 @@ class Organiser:
             listings.append(Listing(record_name(number, act), self.tournament.head))
         self.folder.listings += listings
         _store(self.folder, self._identity, files)
-        return self.folder.path / listings[-1].file
+        return self.folder.path / self.folder.listings[-1].file
 
 
 def create_tournament(path: Path, charter: Charter) -> Tournament:
     home = DataFolder()
-    with _locked(home, path):
+    with locked(path):
         if taken := [name for name in OWN_NAMES if os.path.lexists(path / name)]:
             raise BadInput(f"{inert(str(path))} already holds {taken[0]}. Give each tournament a new folder.")
         data = write_document(home.identity, secrets.token_hex(32), charter)
@@ -75,18 +123,22 @@ def create_tournament(path: Path, charter: Charter) -> Tournament:
     return tournament
 
 
+def organiser_of(folder: Folder) -> Organiser:
+    home = DataFolder()
+    if folder.tournament.organiser != home.identity.key.hex():
+        raise Failure(
+            f"Only its organiser, whose key is {folder.tournament.organiser[:16]}…, can add to this "
+            f"tournament. The identity in {home.folder} is another."
+        )
+    return Organiser(folder, home.identity)
+
+
 @contextmanager
 def organising(path: Path) -> Iterator[Organiser]:
-    home = DataFolder()
-    with _locked(home, path):
-        folder = read_folder(path)
-        if folder.tournament.organiser != home.identity.key.hex():
-            raise Failure(
-                f"Only its organiser, whose key is {folder.tournament.organiser[:16]}…, can add to this "
-                f"tournament. The identity in {home.folder} is another."
-            )
+    with locked(path):
+        organiser = organiser_of(read_locked_folder(path))
         try:
-            yield Organiser(folder, home.identity)
+            yield organiser
         except ProtocolError as error:
             raise Failure(
                 inert(f"Nothing was recorded: {error}. See `saltledger tournament status`.")
@@ -110,14 +162,3 @@ def _holds(path: Path, data: bytes) -> bool:
     with suppress(OSError):
         return path.read_bytes() == data
     return False
-
-
-@contextmanager
-def _locked(home: DataFolder, path: Path) -> Iterator[None]:
-    """The lock lies outside the folder, which is published and holds nothing that is not checked."""
-    name = sha256(os.fsencode(path.resolve())).hexdigest()
-    try:
-        with FileLock(home.folder / "locks" / f"{name}.lock", timeout=0):
-            yield
-    except Timeout:
-        raise Failure(f"Another command is changing {inert(str(path))}. Let it finish first.") from None

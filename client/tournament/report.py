@@ -1,15 +1,26 @@
 """A tournament in words and tables, which the terminal and the web page both show."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from client.text.nouns import count
+from client.text.nouns import clock_text, count, listed
 from client.tournament.ratings import rate_players
 from protocol.tournament.event import Tournament
-from protocol.tournament.records import NoShow, Outcome, Ruling, Seating, Withdrawal
-from protocol.tournament.standings import points_for
+from protocol.tournament.records import (
+    Entry,
+    Final,
+    NewKey,
+    NoShow,
+    Outcome,
+    Return,
+    Ruling,
+    Seating,
+    TimeControl,
+    Withdrawal,
+)
+from protocol.tournament.standings import points_in
 from protocol.tournament.table import Table
 
 _TIE_BREAKS = {
@@ -20,6 +31,8 @@ _TIE_BREAKS = {
 
 Row = tuple[str | list[str], ...]
 """A cell is plain text, or several lines of it."""
+Deed = Ruling | NoShow | Withdrawal | Return | NewKey | Entry | TimeControl | Final
+"""What rests on the organiser's word alone."""
 
 
 class Section(Struct, frozen=True):
@@ -33,19 +46,42 @@ class Section(Struct, frozen=True):
 
 def progress_of(tournament: Tournament) -> str:
     if tournament.is_finished:
-        return f"Final, after {count(tournament.round, 'round')}."
+        rounds = count(min(tournament.round, tournament.charter.rounds), "round")
+        return f"Over, after {rounds} and a final." if tournament.finalists else f"Final, after {rounds}."
     if not tournament.round:
         return "No round is seated yet."
     state = "under way" if tournament.open_tables or tournament.unseated else "complete"
+    if tournament.is_final(tournament.round):
+        return f"The final is {state}."
     return f"Round {tournament.round} of {tournament.charter.rounds} is {state}."
+
+
+def round_title(tournament: Tournament, number: int) -> str:
+    return "The final" if tournament.is_final(number) else f"Round {number}"
 
 
 def terms_of(tournament: Tournament) -> str:
     charter = tournament.charter
-    return (
-        f"{count(len(charter.roster), 'player')}, {count(charter.rounds, 'round')} of {charter.rules}, "
-        f"sealed deck, {'hints and autoplay allowed' if charter.allows_assistance else 'no hints or bots'}."
+    terms = (
+        count(len(tournament.players), "player"),
+        f"{count(charter.rounds, 'round')} of {charter.rules}",
+        tournament.final_places and f"a final of {tournament.final_places}",
+        tournament.clock and f"clock {clock_text(*tournament.clock)}",
+        "sealed deck",
+        "hints and autoplay allowed" if charter.allows_assistance else "no hints or bots",
     )
+    return ", ".join(term for term in terms if term) + "."
+
+
+def draw_of(tournament: Tournament) -> str:
+    """Who had a hand in the first round's seating, if the players did."""
+    if not (tournament.closing and tournament.shares is not None):
+        return ""
+    missing = [
+        tournament.name_of(p.key) for p in tournament.closing.pledges if p.key not in tournament.shares
+    ]
+    drawn = f"The first round was drawn from the secret shares of {count(len(tournament.shares), 'player')}."
+    return drawn + (f" Pledged and not counted: {listed(missing)}." if missing else "")
 
 
 def fingerprints(tournament: Tournament) -> dict[str, str]:
@@ -59,7 +95,7 @@ def standings_section(tournament: Tournament) -> Section:
     rows: list[Row] = [
         (
             str(each.rank),
-            each.player.name + (" (withdrew)" if each.player.key in tournament.withdrawn else ""),
+            each.player.name + _remark_on(tournament, each.player.key),
             *map(str, (each.points, each.opposition, each.wins)),
             f"{each.margin:+}" if each.margin else "0",
             str(each.played),
@@ -69,16 +105,28 @@ def standings_section(tournament: Tournament) -> Section:
     ]
     tie_breaks = ", then ".join(_TIE_BREAKS[name] for name in tournament.charter.tie_breaks)
     note = (f"Ties go to {tie_breaks}. " if tie_breaks else "") + "The rating decides nothing."
+    note = ("The final orders those who reached it. " if tournament.finalists else "") + note
+    note = f"{note} {draw_of(tournament)}".strip()
     return Section("Standings", columns, rows, frozenset(columns) - {"Player"}, note)
 
 
-def seating_section(seating: Seating) -> Section:
+def _remark_on(tournament: Tournament, key: str) -> str:
+    return " (finalist)" if key in tournament.finalists else " (withdrew)" * (key in tournament.withdrawn)
+
+
+def points_at(tournament: Tournament, table: Table) -> list[int]:
+    """By seat. Empty for a match that does not count, and for a final."""
+    result = table.result
+    return points_in(tournament.charter, result) if result and not tournament.is_final(table.round) else []
+
+
+def seating_section(seating: Seating, title: str = "") -> Section:
     rows: list[Row] = [
         (str(each.table), ", ".join(player.name for player in each.players)) for each in seating.tables
     ]
     rows += [("bye", seating.bye.name)] if seating.bye else []
     is_again = seating.bye or any(each.attempt > 1 for each in seating.tables)
-    title = f"Round {seating.round}{', seated again' if is_again else ''}"
+    title = (title or f"Round {seating.round}") + (", seated again" if is_again else "")
     return Section(title, ("Table", "Players, in seat order"), rows, frozenset({"Table"}))
 
 
@@ -90,7 +138,7 @@ def tables_section(tournament: Tournament, title: str, tables: Iterable[Table]) 
             rows.append((label, "", list(table.names), "", "", state_of(table)))
             continue
         seats = sorted(range(len(table.keys)), key=result.places.__getitem__)
-        by_seat = (result.places, table.names, result.scores, points_for(tournament.charter, result.places))
+        by_seat = (result.places, table.names, result.scores, points_at(tournament, table))
         cells = [[str(values[seat]) for seat in seats if values] for values in by_seat]
         rows.append((label, *cells, state_of(table)))
     columns = ("Table", "Place", "Player", "Ducati", "Points", "State")
@@ -108,24 +156,48 @@ def state_of(table: Table) -> list[str]:
     ]
 
 
+def deeds(tournament: Tournament) -> Iterator[tuple[int, Deed]]:
+    """With each record's number. What merely sets the event up, before the first round, is left out."""
+    has_begun = False
+    for number, act in tournament.acts.items():
+        has_begun |= isinstance(act, Seating)
+        if isinstance(act, Deed) and (has_begun or not isinstance(act, Entry | TimeControl | Final)):
+            yield number, act
+
+
 def rulings_section(tournament: Tournament) -> Section:
     rows: list[Row] = [
-        (str(number), describe_act(tournament, act), act.reason)
-        for number, act in tournament.acts.items()
-        if isinstance(act, Ruling | NoShow | Withdrawal)
+        (str(number), describe_act(tournament, act), getattr(act, "reason", ""))
+        for number, act in deeds(tournament)
     ]
     note = "These are the organiser's word, not the players' signed play."
     return Section("Rulings", ("Record", "Ruling", "Reason"), rows, frozenset({"Record"}), note)
 
 
-def describe_act(tournament: Tournament, act: Ruling | NoShow | Withdrawal) -> str:
-    if not isinstance(act, Ruling):
-        name = tournament.players[act.key].name
-        return (
-            f"{name} did not come to round {act.round}." if isinstance(act, NoShow) else f"{name} withdrew."
-        )
+def describe_act(tournament: Tournament, act: Deed) -> str:
+    name_of = tournament.name_of
+    match act:
+        case Ruling():
+            return _describe_ruling(tournament, act)
+        case NoShow(round_number, key):
+            return f"{name_of(key)} did not come to {round_title(tournament, round_number).lower()}."
+        case Withdrawal(key):
+            return f"{name_of(key)} withdrew."
+        case Return(key):
+            return f"{name_of(key)} came back."
+        case NewKey(old, new):
+            return f"{name_of(old)} has a new key, {new[:16]}…"
+        case Entry(players):
+            return f"{listed([player.name for player in players])} entered."
+        case TimeControl(base_ms, turn_ms):
+            return f"Later matches have the clock {clock_text(base_ms, turn_ms)}."
+        case Final(places):
+            return f"The top {places} will play a final."
+
+
+def _describe_ruling(tournament: Tournament, act: Ruling) -> str:
     where = str(tournament.table(act.round, act.table, act.attempt)).capitalize()
-    against = " and ".join(tournament.players[key].name for key in act.against)
+    against = " and ".join(map(tournament.name_of, act.against))
     decided = {
         "accept": f"file {act.submission} is accepted" + (f", against {against}" if against else ""),
         "replay": "to be replayed",
@@ -155,7 +227,7 @@ def payments_section(tournament: Tournament) -> Section:
 
 
 def _incidents(table: Table, outcome: Outcome) -> str:
-    fates = dict.fromkeys(outcome.left, "resigned")
+    fates = dict.fromkeys(outcome.flagged or (), "ran out of time") | dict.fromkeys(outcome.left, "resigned")
     fates |= dict.fromkeys(outcome.dropped, "was dropped") | dict.fromkeys(outcome.cheats, "cheated")
     return ", ".join([outcome.status, *(f"{table.names[seat]} {fate}" for seat, fate in fates.items())])
 

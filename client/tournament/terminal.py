@@ -16,7 +16,7 @@ from client.tournament.report import Row, Section
 from protocol.files.verification import Verdict
 from protocol.text import inert
 from protocol.tournament.event import Tournament
-from protocol.tournament.records import NoShow, Ruling, Withdrawal
+from protocol.tournament.records import NewKey, Withdrawal
 from protocol.tournament.table import Table
 
 PIPE_WIDTH = 160
@@ -63,11 +63,13 @@ def show_standings(tournament: Tournament) -> None:
     )
 
 
-def show_acts(tournament: Tournament, acts: Iterable[Ruling | NoShow | Withdrawal]) -> None:
+def show_acts(tournament: Tournament, acts: Iterable[report.Deed]) -> None:
     for act in acts:
         say(report.describe_act(tournament, act))
         if isinstance(act, Withdrawal) and (table := tournament.open_table_of(act.key)):
             say(f"  Their seat at {table} stands. If they will not play there, record a no-show too.")
+        if isinstance(act, NewKey) and (table := tournament.open_table_of(act.new)):
+            say(f"  Their seat at {table} takes the old key. Unless it is in play, rule `replay` on it.")
 
 
 def show_submitted(file: Path, table: Table, verdict: Verdict) -> None:
@@ -82,7 +84,7 @@ def show_how_to_play(seating: Path) -> None:
     say(
         "",
         f"Send these players {seating}",
-        "One at each table hosts, with --internet if they are apart, and the others join:",
+        "The first named at each table hosts, with --internet if they are apart, and the others join:",
         f"  saltledger host --seating {shell_word(seating.name)}",
         f"  saltledger join CODE --seating {shell_word(seating.name)}",
     )

@@ -31,6 +31,7 @@ def new_charter(
         bye_points=BYE_POINTS,
         tie_breaks=TIE_BREAKS,
         roster=tuple(roster),
+        leavers="score nothing",
     )
 
 

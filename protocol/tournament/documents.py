@@ -10,8 +10,8 @@ from msgspec import Meta, Struct
 from protocol.errors import FormatTooNew, Malformed
 from protocol.history.genesis import ShortText
 from protocol.identity import Identity, check_signature
-from protocol.tournament.records import Fields, Hex, TournamentRecord
-from protocol.versions import FIRST_FORMAT, RELEASE, TOURNAMENT_FORMAT
+from protocol.tournament.records import Fields, Hex, HexSignature, TournamentRecord, format_for
+from protocol.versions import RELEASE, TOURNAMENT_FORMAT
 
 MAX_DOCUMENT_BYTES = 8 * 1024 * 1024
 
@@ -29,7 +29,7 @@ class _Envelope(Fields, frozen=True):
     organiser: Hex
     previous: Hex
     record: TournamentRecord
-    signature: Annotated[str, Meta(pattern=r"^[0-9a-f]{128}\Z")]
+    signature: HexSignature
 
 
 class Document(Struct, frozen=True):
@@ -44,7 +44,7 @@ class Document(Struct, frozen=True):
 
 def write_document(organiser: Identity, previous: str, record: TournamentRecord) -> bytes:
     fields = {
-        "format": FIRST_FORMAT,
+        "format": format_for(record),
         "release": RELEASE,
         "organiser": organiser.key.hex(),
         "previous": previous,
@@ -65,6 +65,8 @@ def read_document(data: bytes) -> Document:
         envelope = msgspec.convert(fields, _Envelope)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise Malformed(f"it is not a tournament file ({ascii(str(error))[1:-1][:120]})") from error
+    if envelope.format < format_for(envelope.record):
+        raise Malformed(f"it is not a tournament file (format {envelope.format} cannot hold it)")
     signed = _signed_bytes(fields)
     check_signature(
         bytes.fromhex(envelope.organiser), "tournament", signed, bytes.fromhex(envelope.signature)

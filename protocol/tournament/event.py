@@ -3,25 +3,41 @@
 from collections.abc import Iterator
 from itertools import count
 
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
+
+from engine.content.loading import MIN_PLAYERS
 from protocol.files.verification import Verdict
+from protocol.identity import check_key
 from protocol.lobby import honours
-from protocol.tournament.charter import check_charter
+from protocol.text import stored_name_key
+from protocol.tournament.charter import check_charter, check_players
 from protocol.tournament.documents import Document
+from protocol.tournament.draw import check_pledge, lots_from, shares_in
 from protocol.tournament.outcomes import outcome_of
 from protocol.tournament.records import (
+    MAX_ENTRANTS,
     MAX_RECORDS,
     Act,
     Charter,
+    Closing,
+    Draw,
+    Entrant,
+    Entry,
+    Final,
+    NewKey,
     NoShow,
+    Return,
     Ruling,
     SeatedTable,
     Seating,
     Submission,
+    TimeControl,
     TournamentError,
     Withdrawal,
 )
-from protocol.tournament.seating import History, seat_players
-from protocol.tournament.standings import Result, Standing, rank_players
+from protocol.tournament.seating import History, line_up, seat_players
+from protocol.tournament.standings import Result, Standing, after_final, rank_players
 from protocol.tournament.table import Table
 
 
@@ -45,6 +61,15 @@ class Tournament:
         self.withdrawn: set[str] = set()
         self.unseated: set[str] = set()
         """Those whose table in this round was called off."""
+        self.clock: tuple[int, int] | UnsetType = UNSET
+        self.final_places = 0
+        self.finalists: set[str] = set()
+        self.closing: Closing | None = None
+        self.shares: dict[str, str] | None = None
+        """Of the first round's draw, by key, if the players made it."""
+        self._names = {key: player.name for key, player in self.players.items()}
+        """Also by the keys that have been replaced."""
+        self._final_bye: list[str] = []
 
     @property
     def next_number(self) -> int:
@@ -52,18 +77,48 @@ class Tournament:
 
     @property
     def open_tables(self) -> list[Table]:
-        return [table for table in self.tables.values() if table.status in ("playing", "disputed")]
+        return [table for table in self.tables.values() if table.is_open]
 
     @property
     def is_finished(self) -> bool:
-        is_last_round = self.round == self.charter.rounds or len(self.players) - len(self.withdrawn) < 2
+        is_filling = not self.round and len(self.charter.roster) < MIN_PLAYERS
+        has_run_dry = len(self.active) < MIN_PLAYERS and not is_filling
+        is_last_round = self.round == self.charter.rounds + bool(self.final_places) or has_run_dry
         return is_last_round and not self.unseated and not self.open_tables
+
+    @property
+    def is_drawing(self) -> bool:
+        """From the closing until the first seating, nothing else can be recorded."""
+        return self.closing is not None and not self.round
+
+    @property
+    def active(self) -> set[str]:
+        return self.players.keys() - self.withdrawn
+
+    @property
+    def replaced_keys(self) -> set[str]:
+        return self._names.keys() - self.players.keys()
+
+    def is_final(self, round_number: int) -> bool:
+        return round_number > self.charter.rounds
+
+    def name_of(self, key: str) -> str:
+        """Also of a key that has been replaced."""
+        return self._names[key]
 
     def results(self) -> list[Result]:
         return [result for _, table in sorted(self.tables.items()) if (result := table.result)]
 
     def standings(self) -> list[Standing]:
-        return rank_players(self.charter, self.results(), self.byes)
+        """A final orders those who reach it, and earns no points."""
+        rounds, places = [], dict.fromkeys(self._final_bye, 1)
+        for _, table in sorted(self.tables.items()):
+            if (result := table.result) and self.is_final(table.round):
+                places |= zip(result.keys, result.places, strict=True)
+            elif result:
+                rounds.append(result)
+        ranked = rank_players(replace(self.charter, roster=tuple(self.players.values())), rounds, self.byes)
+        return after_final(ranked, self.finalists, places)
 
     def table(self, round_number: int, number: int, attempt: int | None = None) -> Table:
         """By default, the latest attempt."""
@@ -79,15 +134,21 @@ class Tournament:
 
     def next_seating(self) -> Seating:
         """New tables for those whose own were called off, or else the next round."""
-        if self.is_finished:
-            raise TournamentError("the tournament is over")
+        self._check_is_not_over()
         if not self.unseated and (waiting := self.open_tables):
             more = f" and {len(waiting) - 1} more" if len(waiting) > 1 else ""
             raise TournamentError(f"there is no result yet for {waiting[0]}{more}")
-        keys = self.unseated or self.players.keys() - self.withdrawn
+        if self.closing and self.shares is None:
+            raise TournamentError("the players' shares of the draw are awaited. Open the desk to take them")
+        if not self.unseated and len(self.active) < MIN_PLAYERS:
+            raise TournamentError(f"a round needs {MIN_PLAYERS} players")
         round_number = self.round if self.unseated else self.round + 1
+        draw = f"{self.id if self.shares is None else lots_from(self.id, self.shares)} {round_number}"
+        keys = self.unseated or self.active
         ranks = {each.player.key: each.rank for each in self.standings() if each.player.key in keys}
-        groups = seat_players(ranks, History(self.results()), f"{self.id} {round_number}")
+        if self.is_final(round_number):
+            ranks = {key: ranks[key] for key in line_up(ranks, draw)[: self.final_places]}
+        groups = seat_players(ranks, History(self.results()), draw)
         tables = tuple(
             SeatedTable(
                 number, self._attempts(round_number, number) + 1, tuple(map(self.players.__getitem__, group))
@@ -104,6 +165,7 @@ class Tournament:
             round_number,
             tables,
             bye,
+            self.clock,
         )
 
     def submission_of(self, verdict: Verdict, sha256: str) -> Submission:
@@ -129,7 +191,10 @@ class Tournament:
             raise TournamentError("it does not follow from the record before it")
         if self.next_number > MAX_RECORDS:
             raise TournamentError(f"a tournament holds at most {MAX_RECORDS} records")
-        match act := document.record:
+        act = document.record
+        if self.is_drawing and not isinstance(act, Draw | Seating):
+            raise TournamentError("the first round is being drawn, and must be seated first")
+        match act:
             case Seating():
                 self._seat(act)
             case Submission():
@@ -140,6 +205,24 @@ class Tournament:
                 self._miss(act)
             case Withdrawal():
                 self._withdraw(act)
+            case Return():
+                self._take_back(act)
+            case Entry():
+                self._enter(act)
+            case NewKey():
+                self._replace_key(act)
+            case TimeControl(base_ms, turn_ms):
+                self._check_is_not_over()
+                self.clock = (base_ms, turn_ms)
+            case Final(places):
+                self._check_has_rounds_left()
+                self.final_places = places
+            case Closing():
+                self._close(act)
+            case Draw():
+                if not self.closing or self.shares is not None:
+                    raise TournamentError("no draw is awaited")
+                self.shares = shares_in(self.closing, act)
             case _:
                 raise TournamentError("a charter or an index cannot be one of the records")
         self.acts[self.next_number], self.head = act, document.hash
@@ -151,8 +234,11 @@ class Tournament:
         self.tables |= {
             (self.round, each.table, each.attempt): Table(seating, each) for each in seating.tables
         }
+        is_final = self.is_final(self.round)
+        if is_final:
+            self.finalists |= {player.key for each in seating.tables for player in each.players}
         if seating.bye:
-            self.byes.append(seating.bye.key)
+            (self._final_bye if is_final else self.byes).append(seating.bye.key)
 
     def _rule(self, ruling: Ruling) -> None:
         table = self.table(ruling.round, ruling.table, ruling.attempt)
@@ -177,10 +263,70 @@ class Tournament:
         name = self._name_of(withdrawal.key)
         if withdrawal.key in self.withdrawn:
             raise TournamentError(f"{name} has already withdrawn")
-        if self.is_finished:
-            raise TournamentError("the tournament is over")
+        self._check_is_not_over()
         self.withdrawn.add(withdrawal.key)
         self.unseated.discard(withdrawal.key)
+
+    def _take_back(self, act: Return) -> None:
+        name = self._name_of(act.key)
+        if act.key not in self.withdrawn:
+            raise TournamentError(f"{name} has not withdrawn")
+        self._check_is_not_over()
+        self.withdrawn.remove(act.key)
+
+    def _enter(self, entry: Entry) -> None:
+        self._check_has_rounds_left()
+        if len(self.players) + len(entry.players) > MAX_ENTRANTS:
+            raise TournamentError(f"a tournament takes at most {MAX_ENTRANTS} players")
+        check_players(entry.players)
+        taken = set(map(stored_name_key, self._names.values()))
+        for player in entry.players:
+            self._check_is_new(player.key)
+            if stored_name_key(player.name) in taken:
+                raise TournamentError(f"there is a player called {player.name} already")
+        self.players |= {player.key: player for player in entry.players}
+        self._names |= {player.key: player.name for player in entry.players}
+
+    def _replace_key(self, change: NewKey) -> None:
+        name = self._name_of(change.old)
+        self._check_is_not_over()
+        self._check_is_new(change.new)
+        check_key(bytes.fromhex(change.new))
+
+        def now(key: str) -> str:
+            return change.new if key == change.old else key
+
+        self._names[change.new] = name
+        self.players = {now(key): Entrant(each.name, now(key)) for key, each in self.players.items()}
+        for table in self.tables.values():
+            table.keys = tuple(map(now, table.keys))
+        self.byes, self._final_bye = list(map(now, self.byes)), list(map(now, self._final_bye))
+        self.withdrawn, self.unseated, self.finalists = (
+            set(map(now, keys)) for keys in (self.withdrawn, self.unseated, self.finalists)
+        )
+
+    def _close(self, closing: Closing) -> None:
+        if self.round or len(self.active) < MIN_PLAYERS:
+            raise TournamentError(f"only a first round is drawn, and it needs {MIN_PLAYERS} players")
+        keys = {pledge.key for pledge in closing.pledges}
+        if len(keys) < len(closing.pledges) or not keys <= self.active:
+            raise TournamentError("it has a pledge twice, or one from somebody who does not play")
+        for pledge in closing.pledges:
+            check_pledge(pledge, self.id)
+        self.closing = closing
+
+    def _check_is_not_over(self) -> None:
+        if self.is_finished:
+            raise TournamentError("the tournament is over")
+
+    def _check_has_rounds_left(self) -> None:
+        self._check_is_not_over()
+        if self.round >= self.charter.rounds:
+            raise TournamentError("the last round is seated already")
+
+    def _check_is_new(self, key: str) -> None:
+        if key in self._names:
+            raise TournamentError(f"the key {key[:16]} is or was that of {self._names[key]}")
 
     def _name_of(self, key: str) -> str:
         if key not in self.players:

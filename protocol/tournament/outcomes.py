@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
+from msgspec import UNSET
+
 from protocol.files.verification import Verdict
 from protocol.tournament.records import Outcome, TournamentError
 
@@ -22,13 +24,14 @@ def outcome_of(verdict: Verdict) -> Outcome:
         dropped=tuple(sorted(removal.seat for removal in verdict.removals if removal.cause == "dropped")),
         cheats=verdict.cheats,
         payments=verdict.payments,
+        flagged=verdict.flagged or UNSET,
     )
 
 
 def check_outcome(outcome: Outcome, size: int) -> None:
     """Only the match file can show that an outcome is true. This shows that it can be scored."""
     scored = size if outcome.status == "finished" else 0
-    named = [*outcome.left, *outcome.dropped, *outcome.cheats]
+    named = [*outcome.left, *outcome.dropped, *outcome.cheats, *(outcome.flagged or ())]
     named += [seat for payer, payee, _ in outcome.payments for seat in (payer, payee)]
     is_complete = len(outcome.scores) == len(outcome.places) == scored
     if not is_complete or any(seat >= size for seat in named) or any(p > size for p in outcome.places):

@@ -1,12 +1,16 @@
-"""What an organiser signs. Field names are those of the stored JSON, and are frozen with its format."""
+"""What an organiser signs. Field names are those of the stored JSON, and are frozen with its format.
+
+A field that format 2 added is `UNSET` by default, and is then left out.
+"""
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from engine.content.loading import MAX_PLAYERS, MIN_PLAYERS
 from protocol.errors import ProtocolError
-from protocol.history.genesis import ShortText
+from protocol.history.genesis import MOST_CLOCK_MS, ShortText
+from protocol.versions import FIRST_FORMAT
 
 MAX_ENTRANTS = 4096
 MAX_ROUNDS = 30
@@ -22,12 +26,22 @@ Ducati = Annotated[int, Meta(ge=-(2**31), le=2**31)]
 Seat = Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)]
 Title = Annotated[str, Meta(min_length=1, max_length=MAX_TITLE_CHARACTERS)]
 Reason = Annotated[str, Meta(max_length=MAX_REASON_CHARACTERS)]
+Milliseconds = Annotated[int, Meta(ge=0, le=MOST_CLOCK_MS)]
+HexSignature = Annotated[str, Meta(pattern=r"^[0-9a-f]{128}\Z")]
 TieBreak = Literal["opposition", "wins", "margin"]
 Decision = Literal["accept", "replay", "void"]
 
 
 class TournamentError(ProtocolError):
     """A record or a match does not fit the tournament as it stands."""
+
+
+class AlreadyRecorded(TournamentError):
+    """A match file adds nothing to those that its table has."""
+
+    def __init__(self, reason: str, place: tuple[int, int, int]) -> None:
+        super().__init__(reason)
+        self.place = place
 
 
 class Fields(Struct, frozen=True, forbid_unknown_fields=True):
@@ -50,7 +64,9 @@ class Charter(Fields, frozen=True, tag_field="kind", tag="charter"):
     """What each place earns, at a table of 2, 3, 4 and 5."""
     bye_points: Points
     tie_breaks: tuple[TieBreak, ...]
-    roster: Annotated[tuple[Entrant, ...], Meta(min_length=MIN_PLAYERS, max_length=MAX_ENTRANTS)]
+    roster: Annotated[tuple[Entrant, ...], Meta(max_length=MAX_ENTRANTS)]
+    """Those who are known from the start. An `Entry` adds others."""
+    leavers: Literal["score nothing"] | UnsetType = UNSET
 
 
 class SeatedTable(Fields, frozen=True):
@@ -71,6 +87,7 @@ class Seating(Fields, frozen=True, tag_field="kind", tag="seating"):
     round: Ordinal
     tables: tuple[SeatedTable, ...]
     bye: Entrant | None
+    clock: tuple[Milliseconds, Milliseconds] | UnsetType = UNSET
 
 
 class Outcome(Fields, frozen=True):
@@ -85,6 +102,7 @@ class Outcome(Fields, frozen=True):
     dropped: tuple[Seat, ...]
     cheats: tuple[Seat, ...]
     payments: tuple[tuple[Seat, Seat, Ducati], ...]
+    flagged: tuple[Seat, ...] | UnsetType = UNSET
 
 
 class Submission(Fields, frozen=True, tag_field="kind", tag="submission"):
@@ -118,6 +136,59 @@ class Withdrawal(Fields, frozen=True, tag_field="kind", tag="withdrawal"):
     reason: Reason
 
 
+class Return(Fields, frozen=True, tag_field="kind", tag="return"):
+    """It undoes a withdrawal, from the next round on."""
+
+    key: Hex
+    reason: Reason
+
+
+class Entry(Fields, frozen=True, tag_field="kind", tag="entry"):
+    """They play from the next round on."""
+
+    players: Annotated[tuple[Entrant, ...], Meta(min_length=1, max_length=MAX_ENTRANTS)]
+
+
+class NewKey(Fields, frozen=True, tag_field="kind", tag="new-key"):
+    """A player keeps their name and results under another key."""
+
+    old: Hex
+    new: Hex
+    reason: Reason
+
+
+class TimeControl(Fields, frozen=True, tag_field="kind", tag="time-control"):
+    """For every later seating."""
+
+    base_ms: Milliseconds
+    turn_ms: Milliseconds
+
+
+class Final(Fields, frozen=True, tag_field="kind", tag="final"):
+    """After the last round, so many leaders play one match for the top places."""
+
+    places: Annotated[int, Meta(ge=MIN_PLAYERS, le=MAX_PLAYERS)]
+
+
+class Pledge(Fields, frozen=True):
+    """A player's promise of a share of the draw, which it does not give away."""
+
+    key: Hex
+    commitment: Hex
+    signature: HexSignature
+
+
+class Closing(Fields, frozen=True, tag_field="kind", tag="closing"):
+    """It fixes who plays the first round. Only then do the players show their shares."""
+
+    pledges: Annotated[tuple[Pledge, ...], Meta(max_length=MAX_ENTRANTS)]
+
+
+class Draw(Fields, frozen=True, tag_field="kind", tag="draw"):
+    shares: Annotated[tuple[Hex | None, ...], Meta(max_length=MAX_ENTRANTS)]
+    """One for each pledge, or None if it did not come."""
+
+
 class Listing(Fields, frozen=True):
     file: Annotated[str, Meta(pattern=r"^(charter|records/[0-9a-z-]{1,80})\.json\Z")]
     hash: Hex
@@ -129,5 +200,20 @@ class Index(Fields, frozen=True, tag_field="kind", tag="index"):
     files: Annotated[tuple[Listing, ...], Meta(min_length=1, max_length=MAX_RECORDS)]
 
 
-Act = Seating | Submission | Ruling | NoShow | Withdrawal
+_Later = Return | Entry | NewKey | TimeControl | Final | Closing | Draw
+Act = Seating | Submission | Ruling | NoShow | Withdrawal | _Later
 TournamentRecord = Charter | Act | Index
+
+
+def format_for(record: TournamentRecord) -> int:
+    """The lowest that can hold it. So a player with release 1.0.0 can read any seating that has no clock."""
+    match record:
+        case Charter():
+            is_later = record.leavers is not UNSET or len(record.roster) < MIN_PLAYERS
+        case Seating():
+            is_later = record.clock is not UNSET
+        case Submission():
+            is_later = record.outcome.flagged is not UNSET
+        case _:
+            is_later = isinstance(record, _Later)
+    return FIRST_FORMAT + is_later

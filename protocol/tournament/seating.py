@@ -41,16 +41,24 @@ def table_sizes(players: int) -> list[int]:
     return [4] * ((players - 3 * threes) // 4) + [3] * threes
 
 
+def _lot(draw: str, key: str) -> bytes:
+    return sha256(f"{draw} {key}".encode()).digest()
+
+
+def line_up(ranks: Mapping[str, int], draw: str) -> list[str]:
+    """The best first, and equals by lot."""
+    return sorted(ranks, key=lambda key: (ranks[key], _lot(draw, key)))
+
+
 def seat_players(ranks: Mapping[str, int], history: History, draw: str) -> list[list[str]]:
     """The keys at each table, in seat order. `draw` is text that is unique to this round of this event."""
-    lots = {key: sha256(f"{draw} {key}".encode()).digest() for key in ranks}
-    line = sorted(ranks, key=lambda key: (ranks[key], lots[key]))
+    line = line_up(ranks, draw)
     tables = [range(*ends) for ends in pairwise(accumulate(table_sizes(len(line)), initial=0))]
     line = _part_rematches(line, tables, history)
 
     def claim_to_start(key: str) -> tuple[int, int, bytes]:
         seats = history.seats[key]
-        return seats.count(0), -sum(seats), lots[key]
+        return seats.count(0), -sum(seats), _lot(draw, key)
 
     return [sorted((line[position] for position in table), key=claim_to_start) for table in tables]
 

@@ -2,10 +2,20 @@
 
 from typing import Literal
 
-from protocol.history.genesis import Fixture, Terms
+from msgspec import UNSET
+
+from protocol.history.genesis import Clock, Fixture, Terms
 from protocol.lobby import Reservation
 from protocol.tournament.outcomes import check_outcome, final_places
-from protocol.tournament.records import Outcome, Ruling, SeatedTable, Seating, Submission, TournamentError
+from protocol.tournament.records import (
+    AlreadyRecorded,
+    Outcome,
+    Ruling,
+    SeatedTable,
+    Seating,
+    Submission,
+    TournamentError,
+)
 from protocol.tournament.standings import Result
 
 MAX_FILES_A_TABLE = 20
@@ -22,7 +32,8 @@ def reservation_for(seating: Seating, seated: SeatedTable) -> Reservation:
         seating.allows_assistance,
     )
     players = tuple((player.name, bytes.fromhex(player.key)) for player in seated.players)
-    return Reservation(Terms(seating.rules, "sealed", None, fixture), players, bytes.fromhex(seating.content))
+    terms = Terms(seating.rules, "sealed", None, fixture, Clock(*seating.clock) if seating.clock else UNSET)
+    return Reservation(terms, players, bytes.fromhex(seating.content))
 
 
 class Table:
@@ -34,17 +45,27 @@ class Table:
         self.attempt = seated.attempt
         self.names = tuple(player.name for player in seated.players)
         self.keys = tuple(player.key for player in seated.players)
+        """As they are now. The `reservation` has those with which the players were seated."""
         self.reservation = reservation_for(seating, seated)
         self.status: TableStatus = "playing"
         self.submissions: dict[int, Submission] = {}
         """By the number of the record."""
         self.ruling: Ruling | None = None
         self._counted: int | None = None
+        self._against: list[int] = []
 
     def __str__(self) -> str:
         return f"round {self.round}, table {self.number}" + (
             f", attempt {self.attempt}" if self.attempt > 1 else ""
         )
+
+    @property
+    def place(self) -> tuple[int, int, int]:
+        return self.round, self.number, self.attempt
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("playing", "disputed")
 
     @property
     def outcome(self) -> Outcome | None:
@@ -56,8 +77,10 @@ class Table:
     def result(self) -> Result | None:
         if (outcome := self.outcome) is None:
             return None
-        against = [self.keys.index(key) for key in self.ruling.against] if self.ruling else []
-        return Result(self.keys, final_places(outcome, len(self.keys), against), outcome.scores)
+        places = final_places(outcome, len(self.keys), self._against)
+        return Result(
+            self.keys, places, outcome.scores, frozenset((*outcome.left, *outcome.cheats, *self._against))
+        )
 
     def submit(self, number: int, submission: Submission) -> None:
         outcome = submission.outcome
@@ -67,7 +90,9 @@ class Table:
             if earlier.sha256 == submission.sha256 or (
                 earlier.outcome == outcome and outcome.status != "claimed"
             ):
-                raise TournamentError(f"this match of {self} was already submitted, as file {earlier_number}")
+                raise AlreadyRecorded(
+                    f"this match of {self} was already submitted, as file {earlier_number}", self.place
+                )
             if _outranks(earlier.outcome, outcome):
                 raise TournamentError(
                     f"this match of {self} went on to its end, as file {earlier_number} shows"
@@ -91,6 +116,7 @@ class Table:
         elif ruling.submission or ruling.against:
             raise TournamentError("only a ruling that accepts can name a file or a player")
         self.ruling, self._counted = ruling, ruling.submission
+        self._against = [self.keys.index(key) for key in ruling.against]
         self.status = _AFTER_RULING[ruling.decision]
 
     def _check_acceptance(self, ruling: Ruling) -> None:

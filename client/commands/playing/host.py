@@ -82,7 +82,16 @@ def command(
         else Terms(rules, deck, seed, clock=Clock(*clock) if clock else UNSET)
     )
     starts_when_full = given.as_json or given.autoplay is not None
-    plan = TablePlan(terms, players, fill, bots, starts_when_full, reservation, series)
+    plan = TablePlan(
+        terms,
+        players,
+        fill,
+        bots,
+        starts_when_full,
+        reservation,
+        series,
+        seating_file=seating.name if seating else "",
+    )
     host_match(
         given.front_end(),
         plan,

@@ -54,8 +54,9 @@ def command(
     else:
         listen = addresses.for_guest(()).listen
         assert listen
-        wait = given.patience.seconds(unattended=UNATTENDED_SECONDS if host_name else 0)
-        table = choose_lan_table(listen.host, host_name, as_json=given.as_json, wait=wait)
+        wait = given.patience.seconds(unattended=UNATTENDED_SECONDS if host_name or reservation else 0)
+        hosts = reservation.keys if reservation else ()
+        table = choose_lan_table(listen.host, host_name, as_json=given.as_json, wait=wait, hosts=hosts)
     if table:
         config = addresses.for_guest(table.addresses)
         join_match(

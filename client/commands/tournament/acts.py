@@ -1,7 +1,8 @@
 """The commands by which an organiser adds a signed record."""
 
-import re
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,8 +13,22 @@ from client.commands.tournament.arguments import FILE, folder_argument, one_line
 from client.errors import BAD_INPUT, FAILED, BadInput
 
 if TYPE_CHECKING:
+    from client.tournament.organiser import Organiser
+    from client.tournament.report import Deed
     from protocol.tournament.records import Decision
 
+
+def _typed_key(context: click.Context, parameter: click.Parameter, text: str) -> str:
+    from client.tournament.roster.entries import checked_key
+    from protocol.errors import Malformed
+
+    try:
+        return checked_key(text)
+    except Malformed as error:
+        raise click.BadParameter(f"{error}.") from None
+
+
+_key = click.argument("key", callback=_typed_key)
 _players = click.argument("players", metavar="NAME...", nargs=-1, required=True)
 _remark = click.option("--reason", default="", help="Why, for the record.")
 
@@ -31,7 +46,7 @@ def seat(path: Path, as_json: bool) -> None:
     if as_json:
         terminal.say_json(exports.seating_lines(organiser.tournament, seating, file))
         return
-    terminal.show(report.seating_section(seating))
+    terminal.show(report.seating_section(seating, report.round_title(organiser.tournament, seating.round)))
     if seating.tables:
         terminal.show_how_to_play(file)
     terminal.show_next_step(organiser.tournament, path)
@@ -50,7 +65,7 @@ def submit(path: Path, files: tuple[Path, ...], as_json: bool) -> None:
     from client.tournament.checking import check_files, submit_file
     from client.tournament.organiser import organising
     from protocol.text import inert
-    from protocol.tournament.records import TournamentError
+    from protocol.tournament.records import AlreadyRecorded, TournamentError
 
     statuses = set()
     with organising(path) as organiser:
@@ -60,6 +75,13 @@ def submit(path: Path, files: tuple[Path, ...], as_json: bool) -> None:
                 if isinstance(checked, BadInput):
                     raise checked
                 table = submit_file(organiser, checked)
+            except AlreadyRecorded as repeat:
+                if as_json:
+                    line = exports.table_line(tournament, tournament.table(*repeat.place))
+                    terminal.say_json([line | {"file": str(file), "repeat": True}])
+                else:
+                    terminal.say(f"{file} is not needed: {repeat}.")
+                continue
             except (TournamentError, BadInput) as error:
                 is_refusal = isinstance(error, TournamentError)
                 reason = f"{file} is refused: {error}." if is_refusal else str(error)
@@ -85,32 +107,52 @@ def no_show(path: Path, players: tuple[str, ...], reason: str) -> None:
 
     They score nothing in this round. `seat` then seats the others again.
     """
-    from client.tournament import terminal
-    from client.tournament.organiser import organising
     from protocol.tournament.records import NoShow
 
-    with organising(path) as organiser:
-        tournament = organiser.tournament
-        acts = [NoShow(max(1, tournament.round), key, _reason(reason)) for key in organiser.keys_of(players)]
-        organiser.record(*acts)
-    terminal.show_acts(tournament, acts)
-    terminal.show_next_step(tournament, path)
+    with _signing(path) as (organiser, sign):
+        round_number = max(1, organiser.tournament.round)
+        sign(*(NoShow(round_number, key, _reason(reason)) for key in organiser.keys_of(players)))
 
 
 @click.command()
 @options.together(folder_argument, _players, _remark)
 def withdraw(path: Path, players: tuple[str, ...], reason: str) -> None:
     """Leave players out of every later seating."""
-    from client.tournament import terminal
-    from client.tournament.organiser import organising
     from protocol.tournament.records import Withdrawal
 
-    with organising(path) as organiser:
-        tournament = organiser.tournament
-        acts = [Withdrawal(key, _reason(reason)) for key in organiser.keys_of(players)]
-        organiser.record(*acts)
-    terminal.show_acts(tournament, acts)
-    terminal.show_next_step(tournament, path)
+    with _signing(path) as (organiser, sign):
+        sign(*(Withdrawal(key, _reason(reason)) for key in organiser.keys_of(players)))
+
+
+@click.command("return")
+@options.together(folder_argument, _players, _remark)
+def take_back(path: Path, players: tuple[str, ...], reason: str) -> None:
+    """Seat players again who had withdrawn, from the next round on."""
+    from protocol.tournament.records import Return
+
+    with _signing(path) as (organiser, sign):
+        sign(*(Return(key, _reason(reason)) for key in organiser.keys_of(players)))
+
+
+@click.command()
+@options.together(folder_argument, click.argument("name"), _key)
+def add(path: Path, name: str, key: str) -> None:
+    """Enter a late player, from the next round on.
+
+    KEY is what their `saltledger whoami` prints.
+    """
+    with _signing(path) as (organiser, sign):
+        sign(organiser.entry_of(name, key))
+
+
+@click.command("new-key")
+@options.together(folder_argument, click.argument("name"), _key, _remark)
+def new_key(path: Path, name: str, key: str, reason: str) -> None:
+    """Replace a key that is lost. The player keeps their results."""
+    from protocol.tournament.records import NewKey
+
+    with _signing(path) as (organiser, sign):
+        sign(*(NewKey(old, key, _reason(reason)) for old in organiser.keys_of([name])))
 
 
 @click.command()
@@ -132,22 +174,23 @@ def rule(
 
     ROUND.TABLE is, for instance, 2.3 for table 3 of round 2.
     """
+    with _signing(path) as (organiser, sign):
+        sign(organiser.ruling_on(where, decision, _reason(reason), file, against))
+
+
+@contextmanager
+def _signing(path: Path) -> Iterator[tuple["Organiser", Callable[..., None]]]:
+    """With a function that records acts, and says what they mean."""
     from client.tournament import terminal
     from client.tournament.organiser import organising
-    from protocol.tournament.records import Ruling
 
-    if not (numbers := re.fullmatch(r"(\d{1,5})\.(\d{1,5})", where)):
-        raise BadInput(f"{where!r} names no table. Write, for instance, 2.3 for table 3 of round 2.")
+    def sign(*acts: "Deed") -> None:
+        organiser.record(*acts)
+        terminal.show_acts(organiser.tournament, acts)
+
     with organising(path) as organiser:
-        tournament = organiser.tournament
-        table = tournament.table(*map(int, numbers.groups()))
-        if decision == "accept" and file is None and len(table.submissions) == 1:
-            [file] = table.submissions
-        keys = organiser.keys_of(against)
-        ruling = Ruling(table.round, table.number, table.attempt, decision, file, keys, _reason(reason))
-        organiser.record(ruling)
-    terminal.show_acts(tournament, [ruling])
-    terminal.show_next_step(tournament, path)
+        yield organiser, sign
+    terminal.show_next_step(organiser.tournament, path)
 
 
 def _reason(text: str) -> str:

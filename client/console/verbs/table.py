@@ -110,17 +110,22 @@ def _is_host(situation: Situation) -> bool:
     return situation.lobby is not None and situation.lobby.is_host
 
 
+def _may_start(situation: Situation) -> bool:
+    return situation.lobby is not None and situation.lobby.is_host and not situation.lobby.missing
+
+
 def _read_copy(situation: Situation, words: Words) -> Share:
     return Share("Send this to your friends", situation.lobby.line_to_send if situation.lobby else "")
 
 
 def _read_invite(situation: Situation, words: Words) -> Share:
-    return Share("The long invite", f"saltledger join {situation.lobby.invite}" if situation.lobby else "")
+    lobby = situation.lobby
+    return Share("The long invite", f"saltledger join {lobby.invite}{lobby.join_options}" if lobby else "")
 
 
 def _has_free_seat(situation: Situation) -> bool:
     lobby = situation.lobby
-    return lobby is not None and lobby.is_host and len(lobby.people) < lobby.size
+    return lobby is not None and lobby.is_host and lobby.missing is None and len(lobby.people) < lobby.size
 
 
 def _is_playing(situation: Situation) -> bool:
@@ -219,7 +224,7 @@ TABLE_VERBS = (
     word_verb("resign", "Leave the game for good, ranking below all who stay.", _is_playing),
 )
 LOBBY_VERBS = (
-    word_verb("start", "Begin the match with those who are seated.", _is_host),
+    word_verb("start", "Begin the match with those who are seated.", _may_start),
     word_verb("add bot", "Seat a bot.", _has_free_seat),
     Verb(
         "admit",

@@ -5,8 +5,10 @@ from collections.abc import Collection
 from client.frontend import LobbyScene, News, Notice, Person, Said
 from client.play.session import Session
 from client.storage.friends import Friends
+from client.text import nouns
 from protocol.exchange.frames import Roster
 from protocol.history.genesis import Terms
+from protocol.lobby import Reservation
 from protocol.text import MAX_CHAT_CHARACTERS, inert
 
 MOST_LOOKED_OVER = 4096
@@ -78,7 +80,7 @@ def _comings_and_goings(before: tuple[Person, ...], after: tuple[Person, ...]) -
 
 
 def clock_text(terms: Terms) -> str:
-    return f"{terms.clock.base_ms / 60_000:g}+{terms.clock.turn_ms / 1000:g}" if terms.clock else ""
+    return nouns.clock_text(terms.clock.base_ms, terms.clock.turn_ms) if terms.clock else ""
 
 
 def people_in(roster: Roster, here: set[bytes], friends: Collection[bytes] = ()) -> tuple[Person, ...]:
@@ -105,3 +107,8 @@ def notes_on(terms: Terms) -> list[str]:
             f"Tournament {fixture.tournament.hex()[:8]}: round {fixture.round}, table {fixture.table}."
         )
     return notes
+
+
+def missing_from(roster: Roster, reservation: Reservation | None) -> tuple[str, ...] | None:
+    here = {seated.key for seated in roster.seated}
+    return tuple(name for name, key in reservation.players if key not in here) if reservation else None

@@ -17,7 +17,7 @@ from client.storage.data_folder import DataFolder
 from client.storage.friends import Friends
 from client.storage.saved_match import SavedMatch, new_secrets
 from client.tables.asking import STILL_WAITING, say_aside
-from client.tables.lobbies.controller import LobbyController, clock_text, notes_on, seat_in
+from client.tables.lobbies.controller import LobbyController, clock_text, missing_from, notes_on, seat_in
 from client.tables.lobbies.venue import Venue
 from p2p.links.endpoint import Endpoint
 from p2p.links.link import Link
@@ -63,7 +63,7 @@ class GuestLobby(LobbyController):
         self._evening = evening
         self.joining = LobbyGuest(endpoint, guest, self, reservation)
         self._key = endpoint.key
-        self._options = options
+        self._options, self._reservation = options, reservation
         # Within the host's, however lines bunch up.
         self._allowance = TokenBucket(CHAT_BURST - 1, CHATS_A_SECOND)
 
@@ -103,6 +103,7 @@ class GuestLobby(LobbyController):
             notes=tuple(notes_on(terms)),
             night=self._evening.night,
             clock=clock_text(terms),
+            missing=missing_from(roster, self._reservation),
         )
 
     def _obey(self, command: Command) -> None:

@@ -1,7 +1,9 @@
 """The host's lobby."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from itertools import takewhile
 
+import trio
 from msgspec import Struct
 
 from client.bot_names import CAPTAINS, level_of_next
@@ -10,15 +12,19 @@ from client.frontend import Admit, Arrival, Command, Dismiss, Invited, LobbyScen
 from client.play.own_seat import OwnSeat, store_new_match
 from client.storage.friends import Friends
 from client.storage.saved_match import new_secrets
-from client.tables.lobbies.controller import LobbyController, clock_text, notes_on, seat_in
+from client.system.shell import shell_word
+from client.tables.lobbies.controller import LobbyController, clock_text, missing_from, notes_on, seat_in
 from client.tables.lobbies.venue import Venue
 from engine.content.loading import MIN_PLAYERS
 from p2p.errors import NetworkError
+from p2p.links.endpoint import LOOK_AROUND_SECONDS
 from p2p.lobby.host import Company, LobbyHost
 from protocol.exchange.frames import Begin
+from protocol.exchange.invite import pin_of
 from protocol.history.genesis import Terms, match_id_of
 from protocol.lobby import Lobby, LobbyError, Member, Reservation
 from protocol.peer.seat import bot_credentials, person_credentials
+from protocol.text import inert
 
 
 class TablePlan(Struct, frozen=True):
@@ -33,6 +39,12 @@ class TablePlan(Struct, frozen=True):
     bots: Mapping[str, str] = {}
     """Those of the match before, with their levels."""
     company: Company | None = None
+    seating_file: str = ""
+    """The name of the file that the `reservation` came in."""
+
+    @property
+    def join_options(self) -> str:
+        return f" --seating {shell_word(inert(self.seating_file))}" if self.seating_file else ""
 
 
 class HostLobby(LobbyController):
@@ -48,7 +60,9 @@ class HostLobby(LobbyController):
             raise BadInput(str(reason)) from None
         lobby.to_follow = venue.evening.to_follow
         self.hosting = LobbyHost(venue.endpoint, lobby, host, self)
-        self.hosting.company, self.hosting.friends = plan.company, friends.keys
+        self.hosting.company = plan.company
+        # A seating vouches for its keys, as a match together does.
+        self.hosting.friends = plan.reservation.keys if plan.reservation else friends.keys
         self.hosting.starts_when_full = plan.starts_when_full
         self.invitations = venue.invitations
         self._venue, self._plan, self._endpoint = venue, plan, venue.endpoint
@@ -68,9 +82,23 @@ class HostLobby(LobbyController):
         async with self._session.obeying(self._obey) as self._nursery:
             if plan.company and not plan.company.starts_by_itself and self.invitations.is_on_internet:
                 self._obey("new code")
+            if plan.reservation:
+                self._nursery.start_soon(self._look_out_for_rival, plan.reservation)
             begin = await self.hosting.run(self._record)
         self.invitations.close_seats()
         return OwnSeat(self._venue.home, match_id_of(begin.genesis.body), self._saved)
+
+    async def _look_out_for_rival(self, reservation: Reservation) -> None:
+        """Of two who host one table on one network, the one in the later seat gives way."""
+        earlier = takewhile(lambda player: player[1] != self._endpoint.key, reservation.players)
+        names = {pin_of(key): name for name, key in earlier}
+        while True:
+            await trio.sleep(LOOK_AROUND_SECONDS)
+            tables = (each for each in self._endpoint.lan.sightings if each.beacon.host)
+            if rival := next((names[each.pin] for each in tables if each.pin in names), None):
+                way_on = f"saltledger join{self._plan.join_options}"
+                self.warn(f"{rival} hosts this table too. Quit, and type: {way_on}")
+                return await self._session.inbox.wake()
 
     def _record(self, begin: Begin) -> None:
         saved, members = self._saved, self.hosting.lobby.members
@@ -91,7 +119,11 @@ class HostLobby(LobbyController):
             if invited != self._invited:
                 self._news.insert(0, invited)
             self._invited, self._code_works = invited, works
-            self._notes, self._line_to_send = self.invitations.notes(), self.invitations.line_to_send()
+            more = self._plan.join_options
+            self._notes, self._line_to_send = (
+                self.invitations.notes(more),
+                self.invitations.line_to_send() + more,
+            )
         super().changed()
 
     def add_bot(self, name: str | None = None) -> None:
@@ -125,6 +157,8 @@ class HostLobby(LobbyController):
             is_on_internet=self.invitations.is_on_internet,
             night=self._venue.evening.night,
             clock=clock_text(roster.terms),
+            join_options=self._plan.join_options,
+            missing=missing_from(roster, self._plan.reservation),
             awaited=tuple(company.names[key] for key in self.hosting.awaited())
             if company and is_rematch
             else (),

@@ -25,7 +25,7 @@ _FATES = {
     "clashed": f"Another table has taken the code's number. {_WAY_ON}",
     "spoilt": f"Someone has blocked the code's number. {_WAY_ON}",
 }
-_ON_THE_LAN = 'Friends on this network need no invite: they pick Join, or type "saltledger join".'
+_ON_THE_LAN = 'Friends on this network need no invite: they pick Join, or type "saltledger join{}".'
 
 
 def invitation(endpoint: Endpoint) -> Invited:
@@ -54,14 +54,18 @@ class Invitations:
     def code_works(self) -> bool:
         return "player" in self._offerings and self._offerings["player"].fate == "open"
 
-    def notes(self) -> list[str]:
-        """Who can come."""
+    def notes(self, options: str = "") -> list[str]:
+        """Who can come, and with which further `options`."""
         if self.code_works and any(scope_of(r.hostname) == "anywhere" for r in self._endpoint.config.relays):
             return [
                 'The code works from anywhere. "copy" gives a line to send, and "invite" the long invite.'
             ]
         notes = [describe_reach(self._endpoint.addresses, is_on_internet=self.is_on_internet)]
-        return [*notes, _ON_THE_LAN + permission_advice()] if self._endpoint.is_on_a_network else notes
+        return (
+            [*notes, _ON_THE_LAN.format(options) + permission_advice()]
+            if self._endpoint.is_on_a_network
+            else notes
+        )
 
     def line_to_send(self) -> str:
         invited, mailboxes = self.invited, self._endpoint.config.mailboxes

@@ -62,7 +62,7 @@ def check_entries(entries: Sequence[Entry]) -> tuple[list[Entrant], list[str]]:
     faults, notes = [], []
     for entry in entries:
         try:
-            key, name = _checked_key(entry.key), _checked_name(entry)
+            key, name = checked_key(entry.key), _checked_name(entry)
             if key in players:
                 line, earlier = players[key]
                 if name_key(earlier.name) != name_key(name):
@@ -106,7 +106,7 @@ def _checked_name(entry: Entry) -> str:
     return clean_name(_without_address(entry.name))
 
 
-def _checked_key(cell: str) -> str:
+def checked_key(cell: str) -> str:
     if not cell:
         raise Malformed("the key is missing")
     if (key := key_in(cell)) is None:

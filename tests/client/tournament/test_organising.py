@@ -49,7 +49,6 @@ def test_a_file_that_does_not_belong_is_refused_by_name_and_nothing_is_lost(cup)
         "its terms are not": played(ours, rules="voyage"),
         "nobody was seated at round 1, table 2, attempt 2": played(ours, fixture=replace(fixture, attempt=2)),
         "nobody was seated at round 2": played(ours, fixture=replace(fixture, round=2)),
-        "already submitted, as file 3": played(neighbour),
         "fails verification": sound[:500] + b"\xff" + sound[501:],
         "stops before the end": sound[:-20],
     }
@@ -59,6 +58,11 @@ def test_a_file_that_does_not_belong_is_refused_by_name_and_nothing_is_lost(cup)
         error = cup.run("submit", path, status=1).stderr
         assert fault in error and "sent in.salt" in error
         assert cup.contents() == before and path.read_bytes() == data
+
+    path.write_bytes(played(neighbour))
+    assert "is not needed" in cup.run("submit", path).stdout
+    assert [(line["table"], line["repeat"]) for line in cup.lines("submit", path)] == [(1, True)]
+    assert cup.contents() == before
 
     path.write_bytes(sound)
     lines = cup.lines("submit", cup.scratch / "absent.salt", path, status=2)

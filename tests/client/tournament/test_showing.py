@@ -47,7 +47,7 @@ def test_names_stay_text_in_a_spreadsheet(odd):
     rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
     guarded = {"'=1+1", "'@SUM(A1)", "a;'=2+2", "'007", "'<script>x()</script>", "'[red]Bo[/] :ship:"}
     assert {row["name"] for row in rows} == guarded | {"李明", "שרה"}
-    assert [int(row["points"]) for row in rows] == [24, 24, 8, 8, 8, 8, 8, 8]
+    assert [int(row["points"]) for row in rows] == [24, 24, 0, 0, 0, 0, 0, 0]
 
 
 def test_names_stay_text_on_a_page_that_loads_nothing(odd):

@@ -123,7 +123,7 @@ def test_an_organiser_cannot_sign_a_result_that_the_match_does_not_show(cup, mon
 
 def test_a_folder_that_cannot_be_read_is_not_called_false(held):
     index = held.path / "index.json"
-    index.write_text(json.dumps(json.loads(index.read_text()) | {"format": 2, "release": "2.0.0"}))
-    assert "format 2, from Saltledger '2.0.0'" in held.run("verify", status=2).stderr
+    index.write_text(json.dumps(json.loads(index.read_text()) | {"format": 3, "release": "2.0.0"}))
+    assert "format 3, from Saltledger '2.0.0'" in held.run("verify", status=2).stderr
     shutil.rmtree(held.path)
     assert "holds no tournament" in held.run("verify", status=2).stderr

@@ -74,8 +74,8 @@ def test_damage_is_refused_or_changes_nothing(offset, patch):
 
 
 def test_a_later_format_names_both_versions():
-    with pytest.raises(TooNew, match=r"format 2, from Saltledger '3\.0\.0'.*up to format 1"):
-        read_document(b'{"format": 2, "release": "3.0.0", "anything": []}')
+    with pytest.raises(TooNew, match=r"format 3, from Saltledger '3\.0\.0'.*up to format 2"):
+        read_document(b'{"format": 3, "release": "3.0.0", "anything": []}')
 
 
 ADA, BO, _ = EVENT.tournament.charter.roster
