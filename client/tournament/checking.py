@@ -1,10 +1,11 @@
 """Verifying match files on every core: those that are submitted, and those in a folder."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from hashlib import sha256
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +21,8 @@ from protocol.files.verification import Verdict, verify
 from protocol.tournament.records import TournamentError
 from protocol.tournament.table import Table
 
+_Result = TypeVar("_Result")
+
 
 class Checked(Struct, frozen=True):
     path: Path
@@ -29,18 +32,29 @@ class Checked(Struct, frozen=True):
 
 def check_files(paths: Sequence[Path]) -> list[Checked | BadInput]:
     """In the order given. A file that cannot be read does not stop the others."""
+    return on_every_core(_check, paths, "Verifying matches")
+
+
+def on_every_core(work: Callable[[Path], _Result], paths: Sequence[Path], doing: str) -> list[_Result]:
+    """In the order given, with a progress bar at a terminal."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
     console = Console(stderr=True)
-    columns = ("Verifying matches", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    columns = (doing, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        return list(progress.track(_check_each(paths), total=len(paths)))
+        return list(progress.track(_work_through(work, paths), total=len(paths)))
 
 
 def verify_folder(path: Path) -> Folder:
     """Raises `FolderError` unless every match also shows what the organiser recorded for it."""
     folder = read_folder(path)
+    verify_matches(folder)
+    return folder
+
+
+def verify_matches(folder: Folder) -> None:
+    path = folder.path
     submissions, faults = folder.submissions(), []
     for name, checked in zip(submissions, check_files([path / name for name in submissions]), strict=True):
         if isinstance(checked, BadInput):
@@ -59,7 +73,6 @@ def verify_folder(path: Path) -> Folder:
             faults.append(Fault(name, str(error)))
     if faults:
         raise FolderError(path, faults)
-    return folder
 
 
 def submit_file(organiser: Organiser, checked: Checked) -> Table:
@@ -72,14 +85,14 @@ def submit_file(organiser: Organiser, checked: Checked) -> Table:
     return organiser.tournament.table(submission.round, submission.table, submission.attempt)
 
 
-def _check_each(paths: Sequence[Path]) -> Iterator[Checked | BadInput]:
+def _work_through(work: Callable[[Path], _Result], paths: Sequence[Path]) -> Iterator[_Result]:
     workers = min(len(paths), os.cpu_count() or 1)
     if workers < 2:
-        yield from map(_check, paths)
+        yield from map(work, paths)
         return
     try:
         with worker_pool(workers) as pool:
-            yield from pool.map(_check, paths)
+            yield from pool.map(work, paths)
     except BrokenExecutor as error:
         raise BadInput("Verifying was cut short, perhaps for lack of memory. Try again.") from error
 

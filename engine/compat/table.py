@@ -68,6 +68,7 @@ MODULES = {
     "client.screen.ship": "client.panels.ship",
     "client.screen.theme": "client.panels.theme",
     "client.session": "client.play.session",
+    "client.tournament.page": "client.tournament.site.pages",
     "client.sitting": "client.play.run_match",
     "client.table_options": "client.commands.shared.table_options",
     "client.verdicts": "client.commands.shared.verdicts",

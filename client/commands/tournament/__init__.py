@@ -4,7 +4,7 @@ import click
 
 from client.commands.tournament.acts import add, new_key, no_show, rule, seat, submit, take_back, withdraw
 from client.commands.tournament.founding import new
-from client.commands.tournament.showing import standings, status, verify
+from client.commands.tournament.showing import publish, standings, status, verify
 
 
 class _InOrderOfUse(click.Group):
@@ -15,7 +15,21 @@ class _InOrderOfUse(click.Group):
 @click.group(
     "tournament",
     cls=_InOrderOfUse,
-    commands=[new, seat, submit, no_show, withdraw, take_back, add, new_key, rule, status, standings, verify],
+    commands=[
+        new,
+        seat,
+        submit,
+        no_show,
+        withdraw,
+        take_back,
+        add,
+        new_key,
+        rule,
+        status,
+        standings,
+        publish,
+        verify,
+    ],
 )
 def command() -> None:
     """Run a tournament by passing files around, or verify one from its folder.

@@ -50,11 +50,10 @@ def standings(path: Path, csv_file: Path | None, html_file: Path | None, as_json
     """Show the standings, the rulings and the Ducati passed."""
     from client.tournament import exports, terminal
     from client.tournament.folder import check_is_outside
-    from client.tournament.page import standings_page
     from p2p.disk.durable import write_durably
 
     tournament = _read(path)
-    for file, export in ((csv_file, exports.standings_csv), (html_file, standings_page)):
+    for file, export in ((csv_file, exports.standings_csv), (html_file, _page)):
         if file:
             check_is_outside(path, file)
             if file.exists() and file.samefile(path):
@@ -100,6 +99,42 @@ def verify(path: Path, as_json: bool) -> None:
         if unchecked:
             terminal.say(f"No part of the tournament, and not checked: {', '.join(unchecked)}.")
     sys.exit(0 if tournament.is_finished else NO_RESULT)
+
+
+@click.command()
+@_folder_or_zip
+@click.argument("out", type=options.PathType(file_okay=False, path_type=Path))
+@options.as_json
+def publish(path: Path, out: Path, as_json: bool) -> None:
+    """Write a web site into the folder OUT, with the zip that `verify` takes.
+
+    OUT must be new, empty, or this tournament's site, which is then brought up to date.
+    """
+    from client.text.nouns import count
+    from client.tournament import exports, terminal
+    from client.tournament.site.publishing import publish_site
+    from client.tournament.zips.archive import ARCHIVE, as_folder
+
+    with as_folder(path) as place:
+        tournament, pages = publish_site(place, out)
+    if as_json:
+        terminal.say_json(
+            [exports.tournament_line(tournament) | {"site": str(out), "zip": str(out / ARCHIVE)}]
+        )
+        return
+    terminal.show_heading(tournament)
+    terminal.say(
+        "",
+        f"Wrote {count(pages, 'page')} and {ARCHIVE}. Open {out / 'index.html'},",
+        "or put the whole folder on any web host. Announce these lines somewhere else:",
+    )
+    terminal.show_fingerprints(tournament)
+
+
+def _page(tournament: "Tournament") -> bytes:
+    from client.tournament.site.pages import standings_page  # Slow to import.
+
+    return standings_page(tournament)
 
 
 def _read(path: Path) -> "Tournament":
