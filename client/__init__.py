@@ -11,6 +11,7 @@ From the top layer down:
 - `panels`, `pointing`: the parts of a screen as lines of text, and what a click on one writes.
 - `console`: typed lines in, sentences out.
 - `storage`, `text`: the data folder, and marked-up words.
+- `library`: what `import saltledger` offers to bot authors.
 - `system`: what differs between Windows, macOS and Linux.
 """
 

@@ -9,7 +9,7 @@ from typing import IO
 
 import msgspec
 
-from client.bot_names import EXTERNAL_BOT
+from client.bot_names import EXTERNAL_BOT, PYTHON_BOT
 from client.errors import Failure
 from client.system.children import start_program
 from engine.actions import Action
@@ -34,8 +34,12 @@ QUOTED_CHARACTERS = 120
 @contextmanager
 def open_bot(level: str, seed: int, seat: int) -> Iterator[Bot]:
     """A bot of any level. Leaving the context, on any thread, ends its program and any wait for it."""
-    if level.startswith(EXTERNAL_BOT):
-        own_seed = SeedStream.numbered(seed, f"bot{seat}").below(1 << 31)
+    own_seed = SeedStream.numbered(seed, f"bot{seat}").below(1 << 31)
+    if level.startswith(PYTHON_BOT):
+        from client.library.python_bot import PythonBot
+
+        yield PythonBot(level, own_seed)
+    elif level.startswith(EXTERNAL_BOT):
         with closing(ExternalBot(level.removeprefix(EXTERNAL_BOT), own_seed)) as bot:
             yield bot
     else:

@@ -18,7 +18,8 @@ PATIENCE_SECONDS = 240
 
 
 def environment(home, **more):
-    return os.environ | {"SALTLEDGER_HOME": str(home), "PYTHONPATH": str(ROOT)} | more
+    packages = os.pathsep.join(map(str, (ROOT, ROOT / "client" / "library" / "public")))
+    return os.environ | {"SALTLEDGER_HOME": str(home), "PYTHONPATH": packages} | more
 
 
 def run(*arguments, home=None, text="", **options):

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import click
 
-from client.bot_names import BOT_LEVELS, BOT_STYLES, EXTERNAL_BOT
+from client.bot_names import BOT_LEVELS, BOT_STYLES, EXTERNAL_BOT, OWN_BOTS, PYTHON_BOT, file_and_class
 from client.commands.shared import options
 from client.errors import BadInput
 from client.system.workers import MAX_WORKERS
@@ -14,17 +14,19 @@ MAX_GAMES = 10_000_000
 
 
 def _levels(context: click.Context, parameter: click.Parameter, text: str) -> tuple[str, ...]:
-    """A comma belongs to a bot's command unless another level follows it."""
+    """A comma belongs to a bot's command or file unless another level follows it."""
     levels: list[str] = []
     for piece in text.split(","):
-        is_level = piece.strip().lower() in (*BOT_LEVELS, *BOT_STYLES) or piece.strip().startswith(
-            EXTERNAL_BOT
-        )
-        if levels and levels[-1].strip().startswith(EXTERNAL_BOT) and not is_level:
+        is_level = piece.strip().lower() in (*BOT_LEVELS, *BOT_STYLES) or piece.strip().startswith(OWN_BOTS)
+        if levels and _may_go_on(levels[-1].strip()) and not is_level:
             levels[-1] += f",{piece}"
         else:
             levels.append(piece)
-    return tuple(options.BOT_LEVEL.convert(level, parameter, context) for level in levels)
+    return tuple(options.SIMULATED_BOT_LEVEL.convert(level, parameter, context) for level in levels)
+
+
+def _may_go_on(level: str) -> bool:
+    return not any(file_and_class(level)) if level.startswith(PYTHON_BOT) else level.startswith(EXTERNAL_BOT)
 
 
 def _seating(levels: tuple[str, ...], players: int | None) -> tuple[str, ...]:
@@ -51,7 +53,7 @@ def _seating(levels: tuple[str, ...], players: int | None) -> tuple[str, ...]:
     default="steady",
     show_default=True,
     callback=_levels,
-    help="A level, a style or exec:COMMAND. One for all seats, or one for each.",
+    help="A level, a style, py:FILE:CLASS or exec:COMMAND. One for all seats, or one for each.",
 )
 @click.option(
     "--jobs",

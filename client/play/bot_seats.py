@@ -6,7 +6,7 @@ from functools import partial
 
 import trio
 
-from client.bot_names import EXTERNAL_BOT
+from client.bot_names import OWN_BOTS
 from client.external_bot import open_bot
 from engine.actions import Action
 from engine.view import View
@@ -24,8 +24,8 @@ class BotSeats:
         self._has_task = trio.Event()
 
     def built_in(self) -> set[int]:
-        """The seats that no outside program plays."""
-        return {seat for seat, level in self.levels.items() if not level.startswith(EXTERNAL_BOT)}
+        """The seats that no bot of the user's own plays."""
+        return {seat for seat, level in self.levels.items() if not level.startswith(OWN_BOTS)}
 
     def ask(self, position: int, view: View) -> None:
         """Asking again about the same position does nothing."""

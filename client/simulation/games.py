@@ -7,6 +7,7 @@ from contextlib import ExitStack
 
 from msgspec import Struct
 
+from client.bot_names import PYTHON_BOT
 from client.errors import Failure
 from client.external_bot import open_bot
 from client.system.workers import worker_pool
@@ -67,7 +68,8 @@ def play_games(
         return
     queued: deque[Future[Game]] = deque()
     try:
-        with worker_pool(jobs) as pool:
+        # A Python bot has no time limit, so its game might never end.
+        with worker_pool(jobs, is_abandoned=any(bot.startswith(PYTHON_BOT) for bot in bots)) as pool:
             for seed in seeds:
                 queued.append(pool.submit(play_game, rules, bots, seed))
                 if len(queued) > GAMES_AHEAD * jobs:

@@ -10,7 +10,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from client.bot_names import EXTERNAL_BOT
+from client.bot_names import kind_of
 from client.errors import BadInput, Failure
 from client.storage.achievements import PracticeGame, achievements_in
 from client.storage.data_folder import DataFolder
@@ -155,5 +155,5 @@ def _is_a_contest(saved: SavedMatch) -> bool:
 def _against(saved: SavedMatch) -> str:
     if sum(not standing.is_bot for standing in saved.standings) > 1:
         return "friends"
-    levels = {"exec" if level.startswith(EXTERNAL_BOT) else level for level in saved.bots.values()}
+    levels = set(map(kind_of, saved.bots.values()))
     return levels.pop() if len(levels) == 1 else "bots"

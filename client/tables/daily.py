@@ -7,6 +7,7 @@ import trio
 from msgspec import Struct
 from msgspec.structs import replace
 
+from client.bot_names import kind_of
 from client.frontend import Command, Ending, FrontEnd, MatchScene, News, Scene
 from client.simulation.games import play_game
 from client.storage.saved_match import SavedMatch
@@ -41,7 +42,9 @@ def line_to_share(daily: Daily, score: int, place: int, par: int, *, had_help: b
     """It gives nothing of the deal away."""
     notes = [f"{score - par:+} on par {par}", f"place {place} of {len(daily.bots) + 1}"]
     notes += (
-        [f"{daily.rules} against {'/'.join(daily.bots)}"] if (daily.rules, daily.bots) != USUAL_TABLE else []
+        [f"{daily.rules} against {'/'.join(map(kind_of, daily.bots))}"]
+        if (daily.rules, daily.bots) != USUAL_TABLE
+        else []
     )
     return f"Saltledger daily {daily.day}: {score} Ducati, {', '.join(notes + ['with help'] * had_help)}"
 

@@ -1,6 +1,7 @@
 """Options that several commands share. Importing this loads nothing heavy."""
 
 import math
+import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial, wraps
@@ -10,8 +11,8 @@ from typing import Any, TypeVar, cast
 import click
 from click.core import ParameterSource
 
-from client.bot_names import BOT_LEVELS, BOT_STYLES, EXTERNAL_BOT, MIXED
-from client.errors import BadInput
+from client.bot_names import BOT_LEVELS, BOT_STYLES, EXTERNAL_BOT, MIXED, PYTHON_BOT, file_and_class
+from client.errors import BadInput, Failure
 from client.system.shell import as_path, as_paths
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -24,16 +25,37 @@ SEED = click.IntRange(-(2**63), 2**63 - 1)
 class _BotLevel(click.ParamType[str]):
     name = "level"
 
-    def __init__(self, *more: str) -> None:
+    def __init__(self, *more: str, is_stored: bool = True) -> None:
+        """A level that `is_stored` with a match must lead to the same file from any folder."""
         self._names = (*BOT_LEVELS, *BOT_STYLES, *more)
+        self._is_stored = is_stored
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
         text = str(value).strip()
         if text.lower() in self._names:
             return text.lower()
+        if text.startswith(PYTHON_BOT):
+            return self._python_bot(text, param, ctx)
         if not text.startswith(EXTERNAL_BOT) or not text.removeprefix(EXTERNAL_BOT).strip():
-            self.fail(f"{text!r} is no bot. Choose {', '.join(self._names)} or exec:COMMAND.", param, ctx)
+            known = ", ".join(self._names)
+            self.fail(f"{text!r} is no bot. Choose {known}, py:FILE:CLASS or exec:COMMAND.", param, ctx)
         return text
+
+    def _python_bot(self, text: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        """It is loaded now, so that a mistake shows before anyone has sat down."""
+        from client.library.python_bot import bot_class
+
+        file, name = file_and_class(text)
+        if not file:
+            self.fail(f"`{text}` needs a file and a class, as in py:my_bot.py:MyBot.", param, ctx)
+        file = os.path.expanduser(as_path(file))  # noqa: PTH111  No shell expands a ~ in mid-word.
+        level = f"{PYTHON_BOT}{Path(file).absolute() if self._is_stored else file}:{name}"
+        try:
+            if not (ctx and ctx.resilient_parsing):  # Completing a word at the shell runs nobody's code.
+                bot_class(level)
+        except Failure as failure:
+            self.fail(failure.message, param, ctx)
+        return level
 
 
 class _Seconds(click.ParamType[float]):
@@ -104,6 +126,7 @@ def describe_rule_sets() -> str:
 
 RULES = _Rules()
 BOT_LEVEL = _BotLevel()
+SIMULATED_BOT_LEVEL = _BotLevel(is_stored=False)
 SECONDS = _Seconds()
 
 
@@ -195,7 +218,7 @@ bots = click.option(
     type=_BotLevel(MIXED),
     default="steady",
     show_default=True,
-    help="random, novice, steady, expert; trader, hunter, explorer, mixed; or exec:COMMAND.",
+    help="random, novice, steady, expert; trader, hunter, explorer, mixed; py:FILE:CLASS or exec:COMMAND.",
 )
 clock = click.option(
     "--clock", type=_Clock(), help="Time for each player, and what each of their turns adds."
