@@ -118,7 +118,9 @@ class SavedMatch(Stored, kw_only=True):
     @property
     def outcome(self) -> str:
         winners = " and ".join(name for seat, name in enumerate(self.names) if seat in self.winners)
-        return f"won by {winners}" if winners else self.progress
+        if self.progress != "finished":
+            return self.progress
+        return f"won by {winners}" if winners else "lost by all"
 
     @property
     def is_over(self) -> bool:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from client.console.previews import Marks
 from client.panels.chart.sea_map import sea_map
 from client.pointing.inspection import inspect
+from client.storage.saved_match import SavedMatch
 from client.text import storm
 from client.text.markup import bare, width
 from client.text.things import Thing
@@ -101,6 +102,15 @@ def test_a_shots_preview_promises_no_sinking_that_the_flagship_forbids(gunners, 
 def test_a_hint_says_what_a_good_is_asked_for(good, use):
     table = Tempest(floods=(("Oran", "wine"),))
     assert use in reason_for(table.dealer.view(table.state, 0), Offer(None, (), (good,), 0))
+
+
+@pytest.mark.parametrize(
+    ("progress", "winners", "told"),
+    [("finished", (), "lost by all"), ("finished", (0, 1), "won by Ada and Bo"), ("left", (), "left")],
+)
+def test_the_list_of_matches_tells_a_lost_tempest_from_a_won_one(progress, winners, told):
+    saved = SavedMatch(match_secret=bytes(32), names=("Ada", "Bo"), progress=progress, winners=winners)
+    assert saved.outcome == told
 
 
 @pytest.mark.parametrize(
