@@ -23,6 +23,11 @@ class SeedStream:
         """The stream for a seed that a person typed. Each purpose has its own."""
         return cls(sha256(f"saltledger/seed/{purpose}/{number}".encode()).digest())
 
+    def copy(self) -> "SeedStream":
+        twin = SeedStream(self._seed)
+        twin._counter, twin._words = self._counter, self._words[:]
+        return twin
+
     def below(self, bound: int) -> int:
         # A word past the last whole multiple of `bound` would favour the low results.
         limit = _WORD_RANGE - _WORD_RANGE % bound

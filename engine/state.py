@@ -203,8 +203,8 @@ class State(Struct, gc=False):
 
     def hidden_cards(self) -> tuple[int, ...]:
         """The numbers of the cards whose faces are not public."""
-        shown = {number for player in self.players for number in player.cargo + player.played}
-        return tuple([number for number in self.cards_in_game() if number not in shown])
+        shown = [player.cargo + player.played for player in self.players]
+        return tuple(sorted(set(self.cards_in_game()).difference(*shown)))
 
 
 @cache

@@ -1,6 +1,7 @@
 """Ranking and the final score (T13, T14). Each scorer gives every seat's points."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby
 
 from engine.content.catalogue import Content
@@ -29,7 +30,12 @@ def runs(content: Content, cargo: Iterable[int]) -> list[tuple[str, int]]:
 
 
 def cargo_value(content: Content, cargo: Iterable[int]) -> int:
-    return sum(on_scale(content.goods[good].runs, length) for good, length in runs(content, cargo))
+    return _cargo_value(content, tuple(cargo))
+
+
+@lru_cache(maxsize=4096)
+def _cargo_value(content: Content, cargo: tuple[int, ...]) -> int:
+    return sum([on_scale(content.goods[good].runs, length) for good, length in runs(content, cargo)])
 
 
 def ducati_points(state: State) -> list[int]:
@@ -37,7 +43,7 @@ def ducati_points(state: State) -> list[int]:
 
 
 def cargo_points(state: State) -> list[int]:
-    return [cargo_value(state.content, player.cargo) for player in state.players]
+    return [_cargo_value(state.content, player.cargo) for player in state.players]
 
 
 def marker_points(state: State) -> list[int]:

@@ -4,15 +4,21 @@ from engine.state import State
 
 
 def discovery_points(state: State) -> list[int]:
-    track = [0, *(step.score for step in state.content.discoveries)]
-    return [track[player.board.discovery] for player in state.players]
+    track = state.content.discoveries
+    return [player.board.discovery and track[player.board.discovery - 1].score for player in state.players]
 
 
 def treasure_points(state: State) -> list[int]:
-    treasures = state.content.treasures
-    return [sum(treasures[name].price for name in player.board.hold) for player in state.players]
+    points = [0] * len(state.players)
+    for seat, player in enumerate(state.players):
+        for name in player.board.hold:
+            points[seat] += state.content.treasures[name].price
+    return points
 
 
 def strain_points(state: State) -> list[int]:
-    cost = state.content.ship.strain_cost
-    return [-cost * sum(member.strain for member in player.board.crew) for player in state.players]
+    points = [0] * len(state.players)
+    for seat, player in enumerate(state.players):
+        for member in player.board.crew:
+            points[seat] -= state.content.ship.strain_cost * member.strain
+    return points

@@ -9,11 +9,11 @@ import pytest
 from protocol.files.match_file import MAGIC, Header, pack_records
 from protocol.versions import RELEASE
 from tests.client.tournament.cups import give_identity
-from tests.processes import ROOT, json_lines, run, same_result
+from tests.golden.first_release import archive_first_release
+from tests.processes import json_lines, run, same_result
 from tests.protocol.tournament.events import identity_of
 
 pytestmark = pytest.mark.long
-COMMIT = "c356e6e"
 LOOPBACK = ("--listen", "127.0.0.1:0")
 BOT = ("--autoplay", "steady")
 NEW = {}
@@ -23,10 +23,9 @@ NEW = {}
 def old(tmp_path_factory):
     """The options that make `run` and `Players` start 1.0.0."""
     folder = tmp_path_factory.mktemp("first-release")
-    subprocess.run(["git", "archive", "-o", folder / "source.zip", COMMIT], cwd=ROOT, check=True)
     venv.create(folder / "env", with_pip=True)
     programs = folder / "env" / ("Scripts" if sys.platform == "win32" else "bin")
-    subprocess.run([programs / "pip", "install", "-q", folder / "source.zip"], check=True)
+    subprocess.run([programs / "pip", "install", "-q", archive_first_release(folder)], check=True)
     options = {"command": [programs / "saltledger"], "env": {"PYTHONPATH": ""}}
     assert "1.0.0" in run("--version", home=folder, **options).stdout
     return options

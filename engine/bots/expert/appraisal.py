@@ -1,5 +1,6 @@
 """How a seat stands as its turn ends: the points that it has, and a forecast of those to come."""
 
+from functools import lru_cache
 from math import sqrt
 
 from engine.bots.expert.signs import Signs, card_signs, ship_signs
@@ -16,32 +17,38 @@ SWING = 2.2
 """How far a lead may wander, for the square root of what each side has still to gain."""
 
 
+def sure_scores(state: State) -> list[int]:
+    """Every seat's score now, but for the rankings, which rivals can still take away."""
+    shares = [scorer(state) for source, scorer in state.rules.scorers.items() if source not in RANKINGS]
+    return list(map(sum, zip(*shares, strict=True)))
+
+
 def sure_points(state: State, seat: int) -> int:
-    """The score now, but for the rankings, which rivals can still take away."""
-    return sum(
-        [scorer(state)[seat] for source, scorer in state.rules.scorers.items() if source not in RANKINGS]
-    )
+    return sure_scores(state)[seat]
 
 
-def points(outlook: Outlook) -> float:
-    """The score now, with the likely prizes of the rankings."""
+def points(outlook: Outlook, sure: int | None = None) -> float:
+    """The score now, with the likely prizes of the rankings. `sure` is its sure points, if they are known."""
     state, seat, me = outlook.state, outlook.seat, outlook.me
-    if state.over:
+    if not state.agenda:
         return sum([scorer(state)[seat] for scorer in state.rules.scorers.values()])
-    rivals = [state.players[rival] for rival in state.staying_from(seat)[1:]]
-    prizes, turns, to_ranking = state.content.trading.ranking, outlook.turns, outlook.turns
+    markers, prestige = [], []
+    for rival in state.staying_from(seat)[1:]:
+        markers.append(len(state.players[rival].markers))
+        prestige.append(state.players[rival].prestige)
+    prizes, players, to_ranking = state.content.trading.ranking, len(markers) + 1, outlook.turns
     if state.venice_window:
         cards = len(state.deck) - sum(state.venice_window) / 2
-        to_ranking = max(0.3, cards / (CARDS_A_TURN * (len(rivals) + 1)))
-    markers_due, prestige_due = MARKERS_A_TURN * turns, PRESTIGE_A_TURN * (len(rivals) + 1) * to_ranking
+        to_ranking = max(0.3, cards / (CARDS_A_TURN * players))
     return (
-        sure_points(state, seat)
-        + _likely_prize(prizes, len(me.markers), [len(rival.markers) for rival in rivals], markers_due)
-        + _likely_prize(prizes, me.prestige, [rival.prestige for rival in rivals], prestige_due)
+        (sure_points(state, seat) if sure is None else sure)
+        + _likely_prize(prizes, len(me.markers), tuple(markers), MARKERS_A_TURN * outlook.turns)
+        + _likely_prize(prizes, me.prestige, tuple(prestige), PRESTIGE_A_TURN * players * to_ranking)
     )
 
 
-def _likely_prize(prizes: tuple[int, ...], mine: int, theirs: list[int], due: float) -> float:
+@lru_cache(maxsize=4096)
+def _likely_prize(prizes: tuple[int, ...], mine: int, theirs: tuple[int, ...], due: float) -> float:
     """Each player may expect to gain `due` more. With none due, it is just what T13 pays."""
     ahead = sum([clamped(0.5 + (count - mine - 0.5) / (1 + SWING * sqrt(due))) for count in theirs])
     place, part = int(ahead), ahead % 1

@@ -1,10 +1,11 @@
 """Says how far a seat leads at the end of a playout. The costly parts are worked out once and remembered."""
 
-from msgspec.structs import astuple
+from msgspec.msgpack import encode
+from msgspec.structs import astuple, replace
 
 from engine.actions import Stow
-from engine.bots.expert.appraisal import forecast, points, weighed
-from engine.bots.expert.signs import USUAL_PURSE, chart_signs
+from engine.bots.expert.appraisal import forecast, points, sure_scores, weighed
+from engine.bots.expert.signs import USUAL_PURSE, card_signs, chart_signs, ship_signs
 from engine.bots.steady import card_play, storm_sense
 from engine.bots.steady.assets import distances_to
 from engine.bots.steady.navigation import Navigator
@@ -12,6 +13,8 @@ from engine.bots.steady.outlook import Outlook
 from engine.state import State
 from engine.tempest.storm import discovery, is_lost, is_won, numbers, peril, storm_of
 from engine.tempest.threats import flagship
+from engine.trading.scoring import cargo_value
+from engine.tuples import replaced
 from engine.view import Known, View
 
 VOYAGE_SHARE = 0.8
@@ -26,6 +29,12 @@ OWN_SHARE = 0.6
 ENOUGH_DUCATI = 12
 
 
+def _ship(view: View) -> bytes:
+    """The seat's ship and the corsairs about it, as a key."""
+    me = view.me
+    return encode((me.place, me.active_marker, me.board, view.state.corsairs))
+
+
 class Judge:
     """For the playouts that start from one view.
 
@@ -35,40 +44,51 @@ class Judge:
     def __init__(self, start: View, imagined: Known) -> None:
         self._start, self._imagined = start, imagined
         self._forecasts: dict[object, float] = {}
+        self._ships: dict[object, float] = {}
         self._bearings: dict[object, float] = {}
         self._voyages: dict[tuple[int, int], float] = {}
 
     def after_turn(self, view: View) -> float:
-        return self._standing(view) - self._field(view.state)
+        outlook, sure, ship = Outlook(view.state, view.seat), sure_scores(view.state), _ship(view)
+        standing = points(outlook, sure[view.seat]) + self._forecast(view, outlook, ship)
+        return standing + self._bearing(outlook, ship) - self._field(view.state, sure)
 
     def before_sailing(self, view: View) -> float:
         """With the cards stowed as well as they can be, and the best voyage that their Ship icons allow."""
-        standings = []
-        for gain, stow, _ in card_play.stows(view, Outlook(view.state, view.seat)):
+        outlook, sure, ship = Outlook(view.state, view.seat), sure_scores(view.state), _ship(view)
+        me, content, standings = outlook.me, outlook.content, []
+        besides_cargo = sure[view.seat] - cargo_value(content, me.cargo)
+        for gain, stow, _ in card_play.stows(view, outlook):
             if gain > POOR_STOW and isinstance(stow, Stow):
-                state = view.state.copy()
-                state.players[view.seat].cargo += stow.cards
-                standings.append(self._standing(View(state, view.seat, view.known)))
-        voyage = self._voyage(view.state.steps_to_sail, view.me.ducati)
-        return max(standings) + voyage - self._field(view.state)
+                cargo = me.cargo + stow.cards
+                players = replaced(view.state.players, view.seat, replace(me, cargo=cargo))
+                stowed = View(replace(view.state, players=players), view.seat, view.known)
+                scored = points(outlook, besides_cargo + cargo_value(content, cargo))
+                standings.append(scored + self._forecast(stowed, outlook, ship))
+        standing = max(standings) + self._bearing(outlook, ship)
+        return standing + self._voyage(view.state.steps_to_sail, me.ducati) - self._field(view.state, sure)
 
-    def _standing(self, view: View) -> float:
-        me, outlook = view.me, Outlook(view.state, view.seat)
-        ship = me.place, me.active_marker, astuple(me.board), view.state.corsairs
-        return points(outlook) + forecast(view, outlook) + self._bearing(outlook, ship)
+    def _forecast(self, view: View, outlook: Outlook, ship: object) -> float:
+        """As `forecast`. Playouts differ mostly in their cards, so the ship's part is remembered."""
+        if not outlook.again or not view.state.rules.has_ship_board:
+            return forecast(view, outlook)
+        key = ship, outlook.again, outlook.turns, len(outlook.me.hand)
+        if key not in self._ships:
+            self._ships[key] = weighed(ship_signs(outlook))
+        return weighed(card_signs(view, outlook)) + self._ships[key]
 
-    def _field(self, state: State) -> float:
+    def _field(self, state: State, sure: list[int]) -> float:
         """The rivals' mean standing."""
         rivals = state.staying_from(self._start.seat)[1:]
-        return sum([self._rival(state, seat) for seat in rivals]) / max(1, len(rivals))
+        return sum([self._rival(state, seat, sure[seat]) for seat in rivals]) / max(1, len(rivals))
 
-    def _rival(self, state: State, seat: int) -> float:
+    def _rival(self, state: State, seat: int, sure: int) -> float:
         outlook = Outlook(state, seat)
         key = seat, outlook.turns, outlook.me.hand
         if key not in self._forecasts:
             view = View(state, seat, self._imagined)
-            self._forecasts[key] = forecast(view, outlook) + self._bearing(outlook, seat)
-        return points(outlook) + self._forecasts[key]
+            self._forecasts[key] = self._forecast(view, outlook, _ship(view)) + self._bearing(outlook, seat)
+        return points(outlook, sure) + self._forecasts[key]
 
     def _bearing(self, outlook: Outlook, key: object) -> float:
         """What a ship's place promises. Ships with one key are taken to be alike."""

@@ -95,7 +95,6 @@ def chart_signs(outlook: Outlook) -> Signs:
     place = state.chart.places[outlook.me.place]
     away = assets.distances_to(state.chart, place.name)
     near = [other for other in state.chart.places.values() if away.get(other.name, NEAR + 1) <= NEAR]
-    passengers = [outlook.content.passengers[name] for name, _ in board.passengers]
     regions = [outlook.content.treasures[name].region for name in board.hold]
 
     next_turn = state.copy()
@@ -108,6 +107,6 @@ def chart_signs(outlook: Outlook) -> Signs:
         "at_sea": again * place.at_sea,
         "markers": again * min(3, sum([state.harbor_markers[other.index] is not None for other in near])),
         "isles": again * min(2, sum([p.kind == "isle" and p.name not in board.explored for p in near])),
-        "fares": sum([outlook.worth(p.fare) * assets.arrival(outlook, place, p.harbor) for p in passengers]),
+        "fares": sum([fare * assets.arrival(outlook, place, harbor) for harbor, fare in outlook.fares]),
         "bazaars": sum([assets.arrival(outlook, place, region) for region in regions]),
     }

@@ -118,7 +118,7 @@ def arrival(outlook: Outlook, place: Place, goal: str) -> float:
     """The share of a reward at `goal` that a ship at this place can count on."""
     distance = distances_to(outlook.state.chart, goal).get(place.name, len(ARRIVAL))
     in_time = clamped(outlook.turns + 0.6 - distance / STEPS_A_TURN) * outlook.again
-    return ARRIVAL[min(distance, len(ARRIVAL) - 1)] * in_time
+    return ARRIVAL[distance if distance < len(ARRIVAL) else -1] * in_time
 
 
 def story_worth(outlook: Outlook, name: str, chapter: int) -> float:

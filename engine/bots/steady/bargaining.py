@@ -55,13 +55,12 @@ def _rival_gain(state: State, rival: int, given: Goods, taken: Goods) -> float:
 
 def _cards_to_give(view: View, goods: Goods) -> tuple[int, ...] | None:
     """Cards with Pirate icons go first."""
-    hand = sorted(view.me.hand, key=lambda handle: "pirate" not in view.card(handle).icons)
     handles: list[int] = []
     for good in goods:
-        handle = next((h for h in hand if view.card(h).good == good and h not in handles), None)
-        if handle is None:
+        held = [h for h in view.me.hand if view.card(h).good == good and h not in handles]
+        if not held:
             return None
-        handles.append(handle)
+        handles.append(min(held, key=lambda handle: "pirate" not in view.card(handle).icons))
     return tuple(handles)
 
 

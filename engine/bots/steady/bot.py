@@ -1,5 +1,7 @@
 """The bot that weighs each decision by rules of thumb, and takes the best. It remembers nothing."""
 
+from operator import attrgetter
+
 from engine.actions import Action, Appoint
 from engine.bots.steady import bargaining, card_play
 from engine.bots.steady.errands import Errands
@@ -17,7 +19,7 @@ class SteadyBot:
     """Takes the option that it prices highest. It keeps nothing between decisions."""
 
     def choose(self, view: View) -> Action:
-        return max(options(view), key=lambda option: option.gain).action
+        return max(options(view), key=attrgetter("gain")).action
 
 
 def options(view: View) -> list[Option]:

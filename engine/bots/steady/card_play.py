@@ -1,11 +1,14 @@
 """The options with cards: discarding, buying, playing and stowing."""
 
+from functools import lru_cache
+
 from engine.actions import Buy, Discard, Play, Stow
 from engine.bots.steady import storm_sense
 from engine.bots.steady.assets import distances_to
-from engine.bots.steady.cargo import goods_of, hand_worth, loadings, stowings, top_run
+from engine.bots.steady.cargo import Goods, Run, goods_of, hand_worth, loadings, stowings, top_run
 from engine.bots.steady.option import Option, against_best
 from engine.bots.steady.outlook import CARD, Outlook
+from engine.content.catalogue import Content
 from engine.trading.buying import card_price, possible_purchases
 from engine.trading.main_phase import cards_to_play
 from engine.view import View
@@ -79,14 +82,20 @@ def _refund(outlook: Outlook, buy: Buy) -> int:
 
 
 def stows(view: View, outlook: Outlook) -> list[Option]:
-    content, played = outlook.content, view.me.played
-    run, kept = top_run(content, view.me.cargo), goods_of(content, hand_of(view))
+    content, me = outlook.content, view.me
+    run, kept = top_run(content, me.cargo), goods_of(content, hand_of(view))
+    return list(_stows(content, run, me.played, kept, outlook.again))
+
+
+@lru_cache(maxsize=256)
+def _stows(content: Content, run: Run, played: tuple[int, ...], kept: Goods, again: float) -> list[Option]:
+    """Asked again after each thing that the crew does in Port."""
     options = []
-    for worth, top_card, order in stowings(content, run, played, kept, outlook.again):
+    for worth, top_card, order in stowings(content, run, played, kept, again):
         rest = [number for number in played if number != top_card]
-        beneath = []
+        goods, beneath = [content.cards[number].good for number in rest], []
         for good in order[:-1]:
-            beneath.append(next(number for number in rest if content.cards[number].good == good))
-            rest.remove(beneath[-1])
+            beneath.append(rest.pop(goods.index(good)))
+            goods.remove(good)
         options.append(Option(worth, Stow((*beneath, top_card))))
     return against_best(options or [Option(0.0, Stow(()))])

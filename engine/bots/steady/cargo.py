@@ -2,12 +2,14 @@
 
 from functools import lru_cache
 from itertools import combinations, groupby, permutations
+from math import inf
 from typing import NamedTuple
 
 from engine.bots.steady.outlook import CARD
 from engine.content.catalogue import Content
-from engine.content.schema import MarkerKind, on_scale
+from engine.content.schema import Card, MarkerKind, on_scale
 from engine.trading.icons import icon_yield
+from engine.tuples import without
 
 Goods = tuple[str, ...]
 """Sorted, so that equal hands share a cache entry."""
@@ -38,6 +40,11 @@ class Run(NamedTuple):
 
 
 def top_run(content: Content, cargo: tuple[int, ...]) -> Run:
+    return _top_run(content, cargo)
+
+
+@lru_cache(maxsize=1 << 12)
+def _top_run(content: Content, cargo: tuple[int, ...]) -> Run:
     good, cards = next(groupby(content.cards[number].good for number in reversed(cargo)))
     return Run(good, min(len(list(cards)), len(content.goods[good].runs)))
 
@@ -79,6 +86,11 @@ def _stackings(content: Content, goods: Goods, run: Run) -> list[tuple[int, Run,
     return list(best.values())
 
 
+def _room(card: Card, held: int) -> float:
+    """Of this card on top of the Cargo, with so many in the hand."""
+    return LOAD * card.load - OVERFLOW * (held - card.power if held > card.power else 0)
+
+
 def stowings(
     content: Content, run: Run, played: tuple[int, ...], kept: Goods, again: float, draws: int = 0
 ) -> list[tuple[float, int, Goods]]:
@@ -89,12 +101,40 @@ def stowings(
         for number in played:
             card = content.cards[number]
             if card.good == top.good:
-                room = LOAD * card.load - OVERFLOW * max(0, held - card.power)
-                found.append((score + again * (promise + room), number, order))
+                found.append((score + again * (promise + _room(card, held)), number, order))
     return found
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
+def _endings(content: Content, played: Goods, kept: Goods, run: Run) -> tuple[tuple[int, float, int], ...]:
+    """The part of `stowings` that the goods settle: a score, a promise, and the index of the card on top."""
+    return tuple(
+        [
+            (score, hand_worth(content, kept, top), index)
+            for score, top, _ in _stackings(content, played, run)
+            for index, good in enumerate(played)
+            if good == top.good
+        ]
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _plays(
+    content: Content, hand: Goods, load: int, run: Run
+) -> tuple[tuple[tuple[int, float, int], ...], ...]:
+    """The `_endings` of each set of so many cards. Hands of the same goods are common, and share this."""
+    plays = combinations(hand[:WIDEST_HAND], load)
+    return tuple([_endings(content, played, without(hand, played), run) for played in plays])
+
+
+@lru_cache(maxsize=32)
+def _same_icons(content: Content) -> list[int]:
+    """For each card, the first that shows its icons."""
+    icons = [card.icons for card in content.cards]
+    return [icons.index(pair) for pair in icons]
+
+
+@lru_cache(maxsize=1 << 14)
 def _icons(content: Content, cards: tuple[int, ...], marker: MarkerKind | None) -> tuple[float, int]:
     earned = icon_yield(content, cards, marker)
     steps = STEPS[min(earned.steps, len(STEPS) - 1)]
@@ -110,18 +150,28 @@ class Loading(NamedTuple):
     cards: tuple[int, ...]
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def loadings(
     content: Content, hand: tuple[int, ...], load: int, run: Run, marker: MarkerKind | None, again: float
 ) -> list[Loading]:
     if not load:
         return [Loading(0.0, 0, ())]
-    cards = sorted([(content.cards[number].good, number) for number in hand])
+    cards, same_icons, kept = content.cards, _same_icons(content), len(hand) - load
+    numbers = sorted(sorted(hand), key=lambda number: cards[number].good)[:WIDEST_HAND]
+    plays = zip(
+        combinations(numbers, load),
+        combinations([same_icons[number] for number in numbers], load),
+        _plays(content, goods_of(content, hand), load, run),
+        strict=True,
+    )
     found = []
-    for played in combinations([number for _, number in cards[:WIDEST_HAND]], load):
-        kept = tuple([good for good, number in cards if number not in played])
-        worth, draws = _icons(content, played, marker)
-        stowed, top_card, _ = max(stowings(content, run, played, kept, again, draws))
-        room = content.cards[top_card].power - len(kept) - draws
-        found.append(Loading(worth + stowed + again * CARD * draws, room, played))
+    for played, icons, endings in plays:
+        worth, draws = _icons(content, icons, marker)
+        best = -inf, 0
+        for score, promise, index in endings:
+            stowing = score + again * (promise + _room(cards[played[index]], kept + draws)), played[index]
+            if stowing > best:
+                best = stowing
+        room = cards[best[1]].power - kept - draws
+        found.append(Loading(worth + best[0] + again * CARD * draws, room, played))
     return found

@@ -1,9 +1,12 @@
 """The Port actions, and what each would gain."""
 
+from functools import cached_property, lru_cache
+
 from engine.actions import Ferry, Hire, Listen, Refit, Sell, Study
 from engine.bots.steady import assets, storm_sense
 from engine.bots.steady.option import Option
 from engine.bots.steady.outlook import Outlook
+from engine.content.catalogue import Content
 from engine.content.chart import Place
 from engine.content.schema import Trait
 from engine.shipboard.artillery import GUN_SLOTS
@@ -21,6 +24,8 @@ CROWDED_HOLD = 1.5
 LEAST_LESSON = 1.2
 """Clues score nothing unspent, so even a poor step of the Discovery Track is worth a sailor's time."""
 
+_Fittings = tuple[str | None, ...]
+
 
 class Errands:
     """For the active ship, which must have a sailor who is not Fatigued."""
@@ -31,6 +36,7 @@ class Errands:
         self._anyone = self._best_at(None)
         self._haggler = self._best_at("haggler")
         self._berths = free_berths(self._content, self._board)
+        self._sales_by_region: dict[str | None, list[Option]] = {}
         self._anywhere = [self._studies(), self._refits(), self._hires(), self._stories()]
 
     def at(self, harbor: Place) -> list[list[Option]]:
@@ -38,9 +44,12 @@ class Errands:
         return [*self._anywhere, self._sales(harbor), self._ferries(harbor)]
 
     def visit_worth(self, harbor: Place) -> float:
-        gains = [max([option.gain for option in kind]) for kind in self.at(harbor) if kind]
-        gains += self._further_studies()
+        gains = self._gains_anywhere + _best_gains([self._sales(harbor), self._ferries(harbor)])
         return sum(sorted([gain for gain in gains if gain > 0], reverse=True)[: len(self._fresh)])
+
+    @cached_property
+    def _gains_anywhere(self) -> list[float]:
+        return _best_gains(self._anywhere) + self._further_studies()
 
     def _best_at(self, trait: Trait | None) -> CrewMember:
         """Failing the Trait, whoever is least wanted for another errand or for a rest."""
@@ -84,19 +93,11 @@ class Errands:
         for name in dict.fromkeys(self._state.piles[PileId.UPGRADES].display):
             price = self._price(self._content.upgrades[name].price)
             if price is not None and (slots := slots_for(self._content, self._board, name)):
-                earnings, slot = max([(self._extra_earnings(name, slot), slot) for slot in slots])
+                earnings, slot = _best_slot(self._content, self._board.slots, self._board.guns, name, *slots)
                 gain = earnings * self._outlook.turns + deed - price
                 gain += earnings * storm_sense.arming(self._outlook) if slot in GUN_SLOTS else 0.0
                 options.append(Option(gain, Refit(self._haggler.name, name, slot)))
         return options
-
-    def _extra_earnings(self, upgrade: str, slot: str) -> float:
-        content, board = self._content, self._board
-        if slot in GUN_SLOTS:
-            guns = replaced(board.guns, GUN_SLOTS.index(slot), upgrade)
-            return assets.gun_earnings(content, guns) - assets.gun_earnings(content, board.guns)
-        slots = replaced(board.slots, SLOTS.index(slot), upgrade)
-        return assets.improvement_earnings(content, slots) - assets.improvement_earnings(content, board.slots)
 
     def _hires(self) -> list[Option]:
         crew = [member.name for member in self._board.crew]
@@ -121,6 +122,11 @@ class Errands:
         ]
 
     def _sales(self, harbor: Place) -> list[Option]:
+        if harbor.region not in self._sales_by_region:
+            self._sales_by_region[harbor.region] = self._sales_in(harbor.region)
+        return self._sales_by_region[harbor.region]
+
+    def _sales_in(self, region: str | None) -> list[Option]:
         outlook, hold = self._outlook, self._board.hold
         if not hold:
             return []
@@ -129,7 +135,7 @@ class Errands:
         gains = []
         for name in hold:
             treasure = self._content.treasures[name]
-            price = treasure.high if treasure.region == harbor.region else treasure.price
+            price = treasure.high if treasure.region == region else treasure.price
             gains.append((price + bonus - assets.treasure_worth(outlook, name), name))
         gains.sort(reverse=True)
         lot = [sale for sale in gains if sale[0] > 0] or gains[:1]
@@ -138,15 +144,43 @@ class Errands:
         return [Option(gain, Sell(self._haggler.name, tuple(sorted([name for _, name in lot]))))]
 
     def _ferries(self, harbor: Place) -> list[Option]:
+        options = []
+        for ferry, goal, fare, cost in self._passages:
+            if goal.region != harbor.region:
+                options.append(Option(fare * assets.arrival(self._outlook, harbor, goal.name) - cost, ferry))
+        return options
+
+    @cached_property
+    def _passages(self) -> list[tuple[Ferry, Place, float, float]]:
+        """For each Passenger on display: its harbor, its fare, and the cost of its berth."""
         if not self._berths:
             return []
-        outlook, options = self._outlook, []
+        outlook, found = self._outlook, []
         strain = sum([member.strain for member in self._board.crew])
         cost = LAST_BERTH * (1 + strain) if len(self._berths) == 1 else 0.0
         for name in self._state.piles[PileId.DENIZENS].display:
-            passenger = self._content.passengers.get(name)
-            if passenger and self._state.chart.places[passenger.harbor].region != harbor.region:
+            if passenger := self._content.passengers.get(name):
                 fare = outlook.worth(passenger.fare) + assets.deed_gain(outlook, "deliver")
-                gain = fare * assets.arrival(outlook, harbor, passenger.harbor) - cost
-                options.append(Option(gain, Ferry(self._anyone.name, name, self._berths[-1])))
-        return options
+                ferry = Ferry(self._anyone.name, name, self._berths[-1])
+                found.append((ferry, self._state.chart.places[passenger.harbor], fare, cost))
+        return found
+
+
+@lru_cache(maxsize=4096)
+def _best_slot(
+    content: Content, slots: _Fittings, guns: _Fittings, upgrade: str, *free: str
+) -> tuple[float, str]:
+    """The most that an Upgrade would add to each turn's earnings, and in which of the free slots."""
+
+    def extra(slot: str) -> float:
+        if slot in GUN_SLOTS:
+            armed = replaced(guns, GUN_SLOTS.index(slot), upgrade)
+            return assets.gun_earnings(content, armed) - assets.gun_earnings(content, guns)
+        improved = replaced(slots, SLOTS.index(slot), upgrade)
+        return assets.improvement_earnings(content, improved) - assets.improvement_earnings(content, slots)
+
+    return max([(extra(slot), slot) for slot in free])
+
+
+def _best_gains(kinds: list[list[Option]]) -> list[float]:
+    return [max([option.gain for option in kind]) for kind in kinds if kind]

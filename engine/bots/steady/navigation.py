@@ -1,5 +1,8 @@
 """Where to sail, and whom to send to the Sails or the Helm first."""
 
+from functools import lru_cache
+from itertools import groupby
+
 from msgspec.structs import replace
 
 from engine.actions import Jump, MoveSailor, Sail
@@ -8,7 +11,7 @@ from engine.bots.steady.errands import Errands
 from engine.bots.steady.option import Option, against_best
 from engine.bots.steady.outlook import MARKER, Outlook
 from engine.bots.steady.ship_work import READY, Job, ShipWork, schedule
-from engine.content.chart import Direction, Place
+from engine.content.chart import Chart, Direction, Place
 from engine.game import choices
 from engine.shipboard.crew import is_exhausted, member_at, update_member
 from engine.shipboard.layout import BELOW, NODES
@@ -30,12 +33,11 @@ SECOND_BEST_HAND = 1.0
 
 def prospects(outlook: Outlook, place: Place) -> float:
     """What later turns promise a ship that ends this one here: its fares, and the isles left to explore."""
-    content, chart, worth = outlook.content, outlook.state.chart, 0.0
+    chart, worth = outlook.state.chart, 0.0
     if outlook.state.storm:
         worth += storm_sense.closing_worth(outlook, assets.distances_to(chart, place.name))
-    for name, _ in outlook.board.passengers:
-        passenger = content.passengers[name]
-        worth += outlook.worth(passenger.fare) * assets.arrival(outlook, place, passenger.harbor)
+    for goal, fare in outlook.fares:
+        worth += fare * assets.arrival(outlook, place, goal)
     for isle in assets.isles_by_distance(chart, place.name):
         if isle not in outlook.board.explored:
             return worth + NEAR_ISLE * outlook.prices["explore"] * assets.arrival(outlook, place, isle)
@@ -53,6 +55,7 @@ class Navigator:
         self._errands = Errands(outlook, fresh) if fresh else None
         self._landfalls: dict[str, float] = {}
         self._moves: dict[tuple[str, bool, bool], list[Job]] = {}
+        self._posts: dict[tuple[bool, bool], list[float]] = {}
         self._labours: dict[object, tuple[float, int]] = {}
 
     def landfall(self, place: Place) -> float:
@@ -72,15 +75,14 @@ class Navigator:
     def _calling_at(self, harbor: Place) -> float:
         outlook, marker = self._outlook, self._state.harbor_markers[harbor.index]
         worth = MARKER + outlook.marker_worth(marker) if marker else 0.0
-        fares = {name: outlook.content.passengers[name] for name, _ in self._board.passengers}
         if marker == "compass":
-            worth = COMPASS + sum([outlook.worth(passenger.fare) / 2 for passenger in fares.values()][:1])
+            worth = COMPASS + sum([fare / 2 for _, fare in outlook.fares[:1]])
         if not self._has_ship:
             return worth
-        for passenger in fares.values():
-            if passenger.harbor == harbor.name:
+        for goal, fare in outlook.fares:
+            if goal == harbor.name:
                 unearned = 1 - assets.arrival(outlook, harbor, harbor.name)
-                worth += outlook.worth(passenger.fare) * unearned + assets.deed_gain(outlook, "deliver") + 1
+                worth += fare * unearned + assets.deed_gain(outlook, "deliver") + 1
         worth += storm_sense.call_worth(outlook, harbor)
         worth += assets.deed_gain(outlook, "stop", region=harbor.region) + prospects(outlook, harbor)
         return worth + self._errands.visit_worth(harbor) if self._errands else worth
@@ -88,37 +90,44 @@ class Navigator:
     def _labour(self, place: Place, heading: Direction, orders: int, sailed: bool) -> tuple[float, int]:
         """What the crew can do there with so many Orders, and how many they use."""
         site = place.kind, place.name in self._board.explored, sailed
-        if site not in self._moves:
-            self._moves[site] = self._work.moves(place, sailed=sailed)
-        attacks = self._work.attacks(place, heading, orders, sailed=sailed) if place.at_sea else []
-        key = (site, orders, place.name, heading) if attacks else (site, orders)
-        if key not in self._labours:
-            gain, used = schedule(self._moves[site] + attacks, orders)
+        key = site, orders, self._work.aims.get((place.name, heading))
+        if (labour := self._labours.get(key)) is None:
+            if site not in self._moves:
+                self._moves[site] = self._work.moves(place, sailed=sailed, slack=0.0)
+            jobs = self._moves[site] + self._work.attacks(place, heading, orders, sailed=sailed)
+            gain, used = schedule(jobs, orders)
             if sailed and not place.at_sea:
                 gain /= 2  # The same sailors are wanted ashore.
-            for member in self._board.crew:
-                gain += self._work.post_worth(member, member.post, at_sea=place.at_sea, sailed=sailed)
-            self._labours[key] = gain, used
-        return self._labours[key]
+            for worth in self._posts_worth(place.at_sea, sailed):
+                gain += worth
+            labour = self._labours[key] = gain, used
+        return labour
+
+    def _posts_worth(self, at_sea: bool, sailed: bool) -> list[float]:
+        """Of each sailor's staying where it is."""
+        if (at_sea, sailed) not in self._posts:
+            self._posts[at_sea, sailed] = [
+                self._work.post_worth(member, member.post, at_sea=at_sea, sailed=sailed)
+                for member in self._board.crew
+            ]
+        return self._posts[at_sea, sailed]
 
     def courses(self, state: State, known: tuple[int, ...] = ()) -> list[tuple[float, int, Sail]]:
         """Each sailing of a length not `known` already, with its worth and the Orders it leaves spare."""
-        chart, player, found = state.chart, state.player, []
-        for sail in sailings(chart, player.place, state.rules.sail_lengths(state)):
-            path = sail.path
-            if len(path) in known:
+        player, found = state.player, []
+        for length, ways in _ways(state.chart, player.place, state.rules.sail_lengths(state)):
+            if length in known:
                 continue
-            place = chart.places[path[-1] if path else player.place]
-            worth, spare = self.landfall(place) if path else self._lying_at(place), 0
-            if self._has_ship:
-                steering = steering_cost(state, len(path))
-                orders = player.board.fresh_orders - steering
-                heading = chart.heading_after(player.place, path) or player.heading
-                gain, used = self._labour(place, heading, orders, bool(path))
-                worth += gain - steering * self._work.order_price
-                worth += assets.deed_gain(self._outlook, "sail", count=len(path))
-                spare = orders - used
-            found.append((worth, spare, sail))
+            steering = steering_cost(state, length) if self._has_ship else 0
+            orders = player.board.fresh_orders - steering
+            deed = assets.deed_gain(self._outlook, "sail", count=length)
+            for sail, place, heading in ways:
+                worth, spare = self.landfall(place) if length else self._lying_at(place), 0
+                if self._has_ship:
+                    gain, used = self._labour(place, heading or player.heading, orders, length > 0)
+                    worth += gain - steering * self._work.order_price
+                    worth, spare = worth + deed, orders - used
+                found.append((worth, spare, sail))
         return found
 
     def options(self) -> list[Option]:
@@ -181,6 +190,17 @@ class Navigator:
                 cost = TIRED * (1 + (not spare) + (posts[job.sailor] in READY))
                 options.append(Option(job.gain - cost, job.action))
         return options
+
+
+@lru_cache(maxsize=4096)
+def _ways(
+    chart: Chart, start: str, lengths: tuple[int, ...]
+) -> list[tuple[int, list[tuple[Sail, Place, Direction | None]]]]:
+    """The sailings of each length, each with where it ends and its heading there."""
+    return [
+        (length, [(s, chart.places[(start, *s.path)[-1]], chart.heading_after(start, s.path)) for s in sails])
+        for length, sails in groupby(sailings(chart, start, lengths), key=lambda sail: len(sail.path))
+    ]
 
 
 def jumps(view: View, outlook: Outlook) -> list[Option]:

@@ -3,6 +3,7 @@
 Every worth in this package is in Ducati at the final count. Steady's weights were set by hand.
 """
 
+from functools import cached_property, lru_cache
 from math import sqrt
 
 from msgspec.structs import replace
@@ -59,11 +60,14 @@ class Outlook:
         self.state, self.content, self.seat = state, state.content, seat
         self.me = state.players[seat]
         self.board = self.me.board
-        self.rivals = len(state.staying_from(seat)) - 1
-        self.again, self.turns = _turns_left(state, seat) if turns is None else (clamped(turns), turns)
-        self.prices = self._prices()
+        staying = state.staying_from(state.first)
+        self.rivals = len(staying) - 1
+        self.again, self.turns = (
+            _turns_left(state, seat, staying) if turns is None else (clamped(turns), turns)
+        )
 
-    def _prices(self) -> dict[Effect, float]:
+    @cached_property
+    def prices(self) -> dict[Effect, float]:
         content, board = self.content, self.board
         leisure = clamped(self.turns / 2)
         clues_needed = sum([step.clues for step in content.discoveries[board.discovery :]])
@@ -83,24 +87,40 @@ class Outlook:
             "explore": EXPEDITION_CLUES * clue + EXPEDITION_TREASURES * treasure,
         }
 
+    @cached_property
+    def fares(self) -> list[tuple[str, float]]:
+        """Each Passenger's harbor, and the worth of its fare."""
+        aboard = [self.content.passengers[name] for name, _ in self.board.passengers]
+        return [(passenger.harbor, self.worth(passenger.fare)) for passenger in aboard]
+
     def worth(self, effects: Effects) -> float:
-        return sum([self.prices[kind] * amount for kind, amount in effects.items()])
+        prices, worths = self.prices, []
+        for kind in effects:
+            worths.append(prices[kind] * effects[kind])
+        return sum(worths)
 
     def marker_worth(self, marker: MarkerKind | None) -> float:
         """Of having this marker active."""
         return ACTIVE_MARKER[marker] * self.again
 
 
-def _turns_left(state: State, seat: int) -> tuple[float, float]:
-    staying = state.staying_from(state.first)
-    if state.over:
+def _turns_left(state: State, seat: int, staying: list[int]) -> tuple[float, float]:
+    if not state.agenda:
         return 0.0, 0.0
-    mine, active = staying.index(seat), staying.index(state.active)
     plays_out_round = not state.rules.is_over(replace(state, deck=()), False)
+    table = len(staying), staying.index(seat), staying.index(state.active)
+    return _turns_in(len(state.deck), *table, plays_out_round, question(state) in CARD_QUESTIONS)
+
+
+@lru_cache(maxsize=4096)
+def _turns_in(
+    deck: int, players: int, mine: int, active: int, plays_out_round: bool, is_before_play: bool
+) -> tuple[float, float]:
+    """`mine` and `active` are places in the order of turns."""
     # The turns that the deck must outlast, for the seat to have one that is not already certain.
-    pending = len(staying) - 1 - active if plays_out_round else (mine - active - 1) % len(staying)
-    pending += question(state) in CARD_QUESTIONS
-    spare = len(state.deck) - CARDS_A_TURN * pending
-    again = clamped(0.5 + spare / (1 + DOUBT * sqrt(pending))) if state.deck else 0.0
-    turns = again * max(1.0, 0.5 + spare / (CARDS_A_TURN * len(staying)))
+    pending = players - 1 - active if plays_out_round else (mine - active - 1) % players
+    pending += is_before_play
+    spare = deck - CARDS_A_TURN * pending
+    again = clamped(0.5 + spare / (1 + DOUBT * sqrt(pending))) if deck else 0.0
+    turns = again * max(1.0, 0.5 + spare / (CARDS_A_TURN * players))
     return (1.0, turns + 1) if plays_out_round and mine > active else (again, turns)

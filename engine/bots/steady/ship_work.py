@@ -1,20 +1,23 @@
 """What Orders can do at a place: work a space, change a post, or fire."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import product
 from math import comb
+from operator import attrgetter
 from typing import NamedTuple
 
 from engine.actions import Fire, MoveSailor
 from engine.bots.steady import storm_sense
 from engine.bots.steady.assets import TRAITS, deed_gain
 from engine.bots.steady.outlook import Outlook
-from engine.content.chart import Direction, Place
+from engine.content.catalogue import Content
+from engine.content.chart import CLOCKWISE, Chart, Direction, Place
 from engine.content.schema import Improvement
 from engine.shipboard.artillery import ARTILLERY_NODES, gun_at, line_of_fire
 from engine.shipboard.crew import is_exhausted
 from engine.shipboard.hold import hold_capacity
 from engine.shipboard.layout import BELOW, NODES, spaces
-from engine.state import CrewMember
+from engine.state import CrewMember, ShipBoard
 from engine.voyage.effects import DIE
 from engine.voyage.firing import plunder_left
 
@@ -24,7 +27,8 @@ SCOUTING = 1.3
 WASTED_ORDER = 0.05
 """The price of an Order that would be lost unused. Above nothing, so that no move is made idly."""
 
-_line_of_fire = lru_cache(maxsize=4096)(line_of_fire)
+Aim = tuple[str, int, int | str]
+"""A Node, the dice of its gun, and a target in its line."""
 
 
 class Job(NamedTuple):
@@ -46,6 +50,8 @@ class ShipWork:
         self._board = board = outlook.board
         self._spaces = spaces(content, board.slots)
         self._taken = [member.post for member in board.crew] + [berth for _, berth in board.passengers]
+        self._attacks: dict[object, list[Job]] = {}
+        self._volley_gains: dict[tuple[int | str, int, int], tuple[float, int]] = {}
         is_flush = board.fresh_orders + content.ship.order_refresh > content.ship.order_tokens
         self.order_price = WASTED_ORDER + outlook.prices["orders"] * (0.5 if is_flush else 1.0)
 
@@ -91,8 +97,8 @@ class ShipWork:
             worth -= outlook.prices["treasures"] * effect["treasures"] * 0.8
         return worth
 
-    def moves(self, place: Place, *, sailed: bool) -> list[Job]:
-        """Each Move worth a thought, if the turn is to end at this place."""
+    def moves(self, place: Place, *, sailed: bool, slack: float = 1.0) -> list[Job]:
+        """Each Move that loses less than `slack`, if the turn is to end at this place."""
         at_sea, jobs = place.at_sea, []
         nodes = [node for node in ("lookout", *READY) if node not in self._taken]
         for member in self._board.crew:
@@ -106,27 +112,30 @@ class ShipWork:
                     worth = self._trigger_worth(member, space, place)
                     if worth or (space.watch and post != member.post):
                         gains[post] = worth + self._idle_worth(member, post)
-            jobs += [
-                Job(gain - cost, 1, member.name, post, MoveSailor(member.name, post))
-                for post, gain in gains.items()
-                if gain > cost - 1
-            ]
+            for post, gain in gains.items():
+                if gain > cost - slack:
+                    jobs.append(Job(gain - cost, 1, member.name, post, MoveSailor(member.name, post)))
         return jobs
 
     def attacks(self, place: Place, heading: Direction, orders: int, *, sailed: bool) -> list[Job]:
         """Each attack from this place, with the Move to the gun if it needs one."""
-        state, jobs = self._outlook.state, []
-        for node in ARTILLERY_NODES:
-            if not (gun := gun_at(self._content, self._board, node)):
-                continue
-            line = _line_of_fire(state.chart, place.name, heading, node, gun.range)
-            targets: list[int | str] = [ship.name for ship in state.corsairs if ship.place in line]
-            for seat, player in enumerate(state.players):
-                if player.place in line and seat != state.active and plunder_left(state, seat):
-                    targets.append(seat)
-            for target in targets:
-                jobs += self._attacks_on(target, node, gun.dice, orders, sailed=sailed)
+        jobs = []
+        for node, dice, target in self.aims.get((place.name, heading), ()):
+            key = target, node, orders, sailed
+            if key not in self._attacks:
+                self._attacks[key] = self._attacks_on(target, node, dice, orders, sailed=sailed)
+            jobs += self._attacks[key]
         return jobs
+
+    @cached_property
+    def aims(self) -> dict[tuple[str, Direction], tuple[Aim, ...]]:
+        """What the guns would bear on, from each place and heading where they bear on anything."""
+        state = self._outlook.state
+        targets: list[tuple[int | str, str]] = [(ship.name, ship.place) for ship in state.corsairs]
+        for seat, player in enumerate(state.players):
+            if seat != state.active and plunder_left(state, seat):
+                targets.append((seat, player.place))
+        return _aims(self._content, state.chart, self._board.guns, tuple(targets))
 
     def _attacks_on(self, target: int | str, node: str, dice: int, orders: int, *, sailed: bool) -> list[Job]:
         jobs = []
@@ -137,7 +146,10 @@ class ShipWork:
             if orders <= must_move:
                 continue
             is_gunner = "gunner" in self._content.sailors[member.name].traits
-            gain, shots = self._volleys(target, dice + is_gunner, orders - must_move)
+            volleys = target, dice + is_gunner, orders - must_move
+            if volleys not in self._volley_gains:
+                self._volley_gains[volleys] = self._volleys(*volleys)
+            gain, shots = self._volley_gains[volleys]
             if must_move:
                 gain += self.post_worth(member, node, at_sea=True, sailed=sailed) - self.order_price
                 gain -= self.post_worth(member, member.post, at_sea=True, sailed=sailed)
@@ -159,8 +171,28 @@ class ShipWork:
         prize = outlook.worth(card.bounty) - outlook.worth(card.raid) + deed_gain(outlook, "sink")
         if damage := storm_sense.hits_worth(state, target, orders * dice * odds):
             return damage + prize * _at_least(hull, dice * orders, odds) - orders * self.order_price, orders
-        fired = sum([1 - _at_least(hull, dice * shot, odds) for shot in range(orders)])
+        fired = _shots_fired(hull, dice, odds, orders)
         return prize * _at_least(hull, dice * orders, odds) - fired * self.order_price, round(fired)
+
+
+@lru_cache(maxsize=256)
+def _aims(
+    content: Content, chart: Chart, guns: tuple[str | None, ...], targets: tuple[tuple[int | str, str], ...]
+) -> dict[tuple[str, Direction], tuple[Aim, ...]]:
+    found: dict[tuple[str, Direction], tuple[Aim, ...]] = {}
+    for node in ARTILLERY_NODES:
+        if gun := gun_at(content, ShipBoard(guns=guns), node):
+            for target, place in targets:
+                for stand in _stands(chart, place, node, gun.range):
+                    found[stand] = (*found.get(stand, ()), (node, gun.dice, target))
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _stands(chart: Chart, target: str, node: str, reach: int) -> list[tuple[str, Direction]]:
+    """Each place and heading from which a gun at this Node covers a place."""
+    stands = product(chart.places, CLOCKWISE)
+    return [stand for stand in stands if target in line_of_fire(chart, *stand, node, reach)]
 
 
 @lru_cache(maxsize=1024)
@@ -168,11 +200,17 @@ def _at_least(hits: int, dice: int, odds: float) -> float:
     return sum(comb(dice, n) * odds**n * (1 - odds) ** (dice - n) for n in range(hits, dice + 1))
 
 
+@lru_cache(maxsize=1024)
+def _shots_fired(hull: int, dice: int, odds: float, orders: int) -> float:
+    """On average, by a gun that stops once its target has sunk."""
+    return sum([1 - _at_least(hull, dice * shot, odds) for shot in range(orders)])
+
+
 def schedule(jobs: list[Job], orders: int) -> tuple[float, int]:
     """Give out the best jobs, one to a sailor and one to a post. Returns their gain and their Orders."""
     gain, left = 0.0, orders
     busy: list[str] = []
-    for job in sorted([job for job in jobs if job.gain > 0], key=lambda job: -job.gain):
+    for job in sorted([job for job in jobs if job.gain > 0], key=attrgetter("gain"), reverse=True):
         if job.orders <= left and job.sailor not in busy and job.post not in busy:
             gain, left = gain + job.gain, left - job.orders
             busy += (job.sailor,) if job.post == BELOW else (job.sailor, job.post)
