@@ -19,10 +19,12 @@ _LEAD_IN = re.compile(rf"(?:{_TIME} (?:- )?|[-*•>] |\d{{1,4}}[.)] )?", re.I)
 """A message's time, or a list's bullet."""
 _BYLINE = re.compile(rf"(?:([^:]+?)(?:,| [—–-])? )??{_TIME}", re.I)
 """A line that only says who wrote the lines below it, and when."""
-_SENDER = re.compile(r"(?!(?:Name|Key|Data)\b)(?:<([^>]+)>|(?:~ )?([^:]+):)(?: |$)")
+_LABEL = r"(?:Name|Key|Data)\b|(?i:mine|here|my key):|[^:]*\bkey(?: is)?:"
+_SENDER = re.compile(rf"(?:<([^>]+)>|(?!{_LABEL})(?:~ )?([^:]+):)(?: |$)")
 _STATED_NAME = re.compile(r"Name:? (.+?)(?:,? Key:?)?")
 _WORDS_FOR_MINE = re.compile(r"(?:\b(?:hi|hello|hey|here|my|mine|public|key|it|is|s)\b|[\W_])*", re.I)
-_AFTER_A_NAME = re.compile(r"(?: ?[-–—:=,;|(`\"]| [Kk]ey\b)+$")
+_BESIDE_A_NAME = ' -–—:=,;|(`"'
+_KEY_LABEL = re.compile(r"(?:['’]s )?\bkey(?: is)?$")
 _PHONE_NUMBER = re.compile(r"\+[\d ()‑-]{7,}")
 
 
@@ -93,8 +95,8 @@ def _around_key(line: str) -> tuple[str, str, str]:
 def _owner(before: str, after: str, sender: str, is_message: bool) -> str:
     """Empty if in doubt. A sender who says more than "my key is" may be passing on another's."""
     if _WORDS_FOR_MINE.fullmatch(before):
-        return sender or ("" if before else after.lstrip("-–—:=,;| "))
-    return "" if is_message else _AFTER_A_NAME.sub("", before)
+        return sender or ("" if before else after.lstrip(_BESIDE_A_NAME))
+    return "" if is_message else _KEY_LABEL.sub("", before.rstrip(_BESIDE_A_NAME)).rstrip(_BESIDE_A_NAME)
 
 
 def _doubt_about(name: str) -> str:

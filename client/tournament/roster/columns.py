@@ -19,6 +19,9 @@ from client.tournament.roster.entries import (
 from client.tournament.spreadsheets import SEPARATORS, Row, from_text, read_rows
 from protocol.text import inert, name_key
 
+MAX_LINES = 100_000
+MAX_TITLE_ROWS = 100
+
 _KEY_HEADING = re.compile(r"\b(public|pub|player)?keys?\b")
 _SURE_NAME_HEADINGS = (
     re.compile(r"^((player|full|display) ?)?names?$"),
@@ -31,7 +34,9 @@ _NO_PLAYER = (
     "(club|team|guild|clan|group|school|college|company|organi[sz]ation|society|city|town|country|"
     "parent|guardian|partner|friend|contact|ship|event|tournament|file|host|computer)s?"
 )
-_NAME_OF_ANOTHER = re.compile(rf"\b{_NO_PLAYER}( s)?( ?names?\b|$)|\bnames? of (\w+ ){{0,2}}{_NO_PLAYER}\b")
+_NAME_OF_ANOTHER = re.compile(
+    rf"^(your )?{_NO_PLAYER}$|\b{_NO_PLAYER}( s)? ?names?\b|\bnames? of (\w+ ){{0,2}}{_NO_PLAYER}\b"
+)
 _OWN_EXPORT_HEADINGS = {"opposition", "deviation", "withdrawn"}
 
 
@@ -44,6 +49,8 @@ class Choice(Struct, frozen=True):
 
 def sheet_in(text: str, choice: Choice) -> list[Row] | None:
     """The rows, by the separator that fits best. None if the keys stand in running text, as in a chat."""
+    if sum(bool(line.strip(f" {SEPARATORS}")) for line in text.splitlines()) > MAX_LINES:
+        raise RosterError(f"it has more than the limit of {MAX_LINES:,} lines")
     rows = max((read_rows(text, separator) for separator in SEPARATORS), key=_fitness)
     set_apart, is_headed, _ = _fitness(rows)
     with_keys = sum(any(map(key_in, row.cells)) for row in rows)
@@ -114,8 +121,11 @@ class _Sheet:
         if self._choice.name is not None:
             return [self._chosen(self._choice.name, "--name-column")]
         others = sorted(self._filled.keys() - {key_column})
-        unfit = {*self._headed(_NAME_OF_ANOTHER, others), *self._headed(_KEY_HEADING, others)}
+        unfit = set(self._headed(_NAME_OF_ANOTHER, others))
         fit = [column for column in others if column not in unfit and not self._holds_emails(column)]
+        if len(others) == len(fit) == 1:
+            return fit
+        fit = [column for column in fit if not self._headed(_KEY_HEADING, [column])]
         if found := self._best_headed(_SURE_NAME_HEADINGS, fit):
             return found
         first, last = self._headed(_FIRST_NAME, fit), self._headed(_LAST_NAME, fit)
@@ -124,8 +134,6 @@ class _Sheet:
             taken = " and ".join(f"`{self._top.cell(column)}`" for column in found)
             self.notes.append(f"The names are those under {taken}. --name-column chooses another column.")
             return found
-        if len(others) == len(fit) == 1:
-            return fit
         raise self._doubt("it does not show which column holds the names", "--name-column")
 
     def _holds_emails(self, column: int) -> bool:
@@ -177,7 +185,7 @@ def _columns_called(wanted: str, headings: list[str]) -> list[int]:
 
 def _heading_row(rows: list[Row], keys: Counter[int], choice: Choice) -> int | None:
     """The first row, above all keys, that has a known heading over the keys and another for the names."""
-    for at, row in enumerate(rows):
+    for at, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
         if keys_by_column([row]):
             break
         headings = _headings(row)

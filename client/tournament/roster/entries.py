@@ -16,6 +16,7 @@ from protocol.tournament.records import MAX_ENTRANTS, Entrant
 MAX_FAULTS_SHOWN = 20
 NO_KEYS = "it holds no keys. Each player finds theirs with `saltledger whoami`"
 
+_KEY_LENGTH = 64
 _KEY = re.compile(r"\b(?:0x)?([0-9a-f]{64})\b")
 _EMAIL = re.compile(r"[^\s@]@[\w-]{1,63}(\.[\w-]{1,63}){0,8}\.[^\W\d_]{2}")
 _BRACKETED_EMAIL = re.compile(r"[<(][^\s<>()@]+@[^\s<>()@]+[>)]$")
@@ -40,12 +41,16 @@ class Reading(Struct, frozen=True):
 
 def bare_key(cell: str) -> str | None:
     """The key, if the cell holds only that and what a spreadsheet or a mail program adds to it."""
+    if len(cell) < _KEY_LENGTH:
+        return None
     found = _KEY.fullmatch("".join(_folded(cell).split()).strip("='\"`"))
     return found[1] if found else None
 
 
 def key_in(cell: str) -> str | None:
     """The cell's one key, even among other words, such as all that `whoami` prints."""
+    if len(cell) < _KEY_LENGTH:
+        return None
     keys = set(_KEY.findall(_folded(cell)))
     return keys.pop() if len(keys) == 1 else bare_key(cell)
 

@@ -158,7 +158,8 @@ def _events(turns: list[_Turn], kind: type[_Event]) -> list[tuple[int, _Event]]:
 def _deeds(names: Sequence[str], turns: list[_Turn]) -> Iterator[Moment]:
     """At most one line for each kind."""
     for turn, venice in _events(turns, e.VeniceCameUp):
-        paid = [f"{payout} to {names[seat]}" for seat, payout in enumerate(venice.payouts) if payout]
+        payouts = sorted(zip(venice.payouts, names, strict=True), key=lambda each: -each[0])
+        paid = [f"{payout} to {name}" for payout, name in payouts if payout]
         yield turn, f"The Venice card came up, and Prestige paid {listed(paid) or 'nobody'}."
     for turn, sunk in _events(turns, e.Sank)[:1]:
         yield turn, f"{names[sunk.seat]} sank the first corsair, {sunk.corsair}."

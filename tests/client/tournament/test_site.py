@@ -10,6 +10,7 @@ from client.tournament.site.publishing import MANIFEST
 from client.tournament.site.story import Story, tell
 from engine.outcome import scores
 from protocol.files.match_file import read_match_file
+from protocol.history.genesis import Clock
 from protocol.tournament.records import Entrant, Entry, Final, NewKey
 from tests.client.tournament.cups import Cup
 from tests.client.tournament.golden import FOLDER
@@ -141,7 +142,7 @@ def test_no_figure_on_a_chart_covers_another_or_leaves_it():
 
 
 def test_a_story_follows_the_scores_and_leaves_out_what_was_undone():
-    table = Table(3, rules="voyage", level="steady")
+    table = Table(3, rules="voyage", level="steady", clock=Clock(60_000, 0))
     after_turn, undone = {}, set()
     while (turn := table.match.state.turn) < 5:
         table.decide()
@@ -155,10 +156,14 @@ def test_a_story_follows_the_scores_and_leaves_out_what_was_undone():
             replica.undo(seat)
             table.settle()
             undone.add(turn)
+    late = table.match.state.active
+    replica = table.peers[late].replica
+    replica.act(late, table.bots[late].choose(replica.view(late)), is_late=True)
+    table.settle()
     table.peers[2].replica.resign(2)
     table.play(lambda match: match.state.turn > 6)
     story = tell(read_match_file(bytes(table.peers[0].disk)))
-    assert undone
+    assert undone and (5, f"{table.match.genesis.names[late]} ran out of time.") in story.moments
     assert [[fortune[turn] for fortune in story.fortunes] for turn in range(1, 5)] == [
         after_turn[turn] for turn in range(1, 5)
     ]
