@@ -1,7 +1,8 @@
-"""The sealed deck: set-up against mentalpoker, the cost of a draw, and growth with the deck.
+"""The sealed deck: set-up against mentalpoker and release 1.0.0, a draw's cost, and growth with the deck.
 
-All times are CPU time along the critical path. The seats of a stage work side by side, so a stage costs its
-slowest contribution, and then the checking of every contribution by one peer.
+All times are along the critical path. The seats of a stage work side by side, so a stage costs its slowest
+contribution, and then the checking of every contribution by one peer. They are CPU time, of all threads,
+except against 1.0.0, which is wall time and needs two idle cores.
 """
 
 from statistics import median
@@ -10,6 +11,7 @@ from time import process_time
 from mentalpoker import DealerEC
 
 from engine.requests import Deal, Roll, Shuffle
+from tests.benchmarks._releases import by_turns
 from tests.benchmarks.figures import Figure
 from tests.protocol.dealers.sealed.driving import Desk, sees
 
@@ -18,6 +20,33 @@ CARDS = 100
 MANY_CARDS = 1000
 TRIALS = 5
 DRAWS = 40
+WALL_TRIALS = 9
+
+# Each release has its own `Desk`, and they are driven alike.
+WALL_TIME_SCRIPT = f"""
+from time import perf_counter
+from engine.requests import Roll, Shuffle
+try:
+    from tests.protocol.dealers.sealed.driving import Desk
+except ModuleNotFoundError:
+    from tests.protocol.sealed.driving import Desk
+
+def timed(work, *arguments):
+    start = perf_counter()
+    result = work(*arguments)
+    return perf_counter() - start, result
+
+for trial in range({WALL_TRIALS}):
+    input()
+    desk, seconds = Desk({SEATS}, str(trial)), 0
+    for request in Roll(({SEATS},)), Shuffle(tuple(range({CARDS}))):
+        seconds += timed(desk.begin, request)[0]
+        while desk.stage:
+            made = {{seat: timed(desk.honest, seat) for seat in desk.stage.signers}}
+            seconds += max(making for making, _ in made.values())
+            seconds += timed(desk.step, {{seat: payload for seat, (_, payload) in made.items()}})[0]
+    print([seconds, int.from_bytes(desk.context.previous)])
+"""
 
 
 def timed(work, *arguments):
@@ -64,11 +93,16 @@ def measure():
     desks = [Desk(SEATS, f"trial {trial}") for trial in range(TRIALS)]
     pairs = [(set_up(desk, CARDS), mentalpoker_set_up()) for desk in desks]
     ours, theirs = map(median, zip(*pairs, strict=True))
+    walls = list(by_turns(WALL_TIME_SCRIPT))
+    assert all(old[1] == new[1] for old, new in walls), "the releases sent different bytes"
     large = set_up(Desk(SEATS), MANY_CARDS)
     return [
         Figure(f"set-up of {CARDS} cards for {SEATS} seats, proofs checked", ours, "s"),
         Figure("the same with mentalpoker, which has no proofs", theirs, "s"),
         Figure("speed against mentalpoker", median(slow / quick for quick, slow in pairs), "x", at_least=2),
+        Figure("wall time in 1.0.0", median(old[0] for old, _ in walls), "s"),
+        Figure("wall time now", median(new[0] for _, new in walls), "s"),
+        Figure("wall time against 1.0.0", median(new[0] / old[0] for old, new in walls), "x", at_most=2 / 3),
         Figure(
             "one draw, with every share made and checked",
             1000 * median(draw(desks[0], handle) for handle in range(DRAWS)),

@@ -10,6 +10,7 @@ from functools import reduce
 
 from nacl import bindings
 
+from protocol.dealers.sealed.threads import for_each, in_batches
 from protocol.errors import BadContribution
 
 Point = bytes
@@ -53,7 +54,11 @@ def add_up(multiples: Multiples) -> Point:
     scalars: defaultdict[Point, int] = defaultdict(int)
     for scalar, point in multiples:
         scalars[point] += scalar
-    return total(multiply(scalar, point) for point, scalar in scalars.items())
+    return total(in_batches(_sum_of_products, list(scalars.items())))
+
+
+def _sum_of_products(pairs: Sequence[tuple[Point, int]]) -> Point:
+    return total(multiply(scalar, point) for point, scalar in pairs)
 
 
 def clear_cofactor(candidate: bytes) -> Point | None:
@@ -79,7 +84,7 @@ def read_payload(payload: bytes, points: int, scalars: int) -> tuple[Points, tup
     numbers = tuple(int.from_bytes(word, "little") for word in words[points:])
     if not all(0 < number < ORDER for number in numbers):
         raise BadContribution("a scalar is zero or too large")
-    if not all(bindings.crypto_core_ed25519_is_valid_point(word) for word in words[:points]):
+    if not all(for_each(bindings.crypto_core_ed25519_is_valid_point, words[:points])):
         raise BadContribution("a point is of small order or outside the group")
     return tuple(words[:points]), numbers
 

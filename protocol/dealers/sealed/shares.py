@@ -1,6 +1,7 @@
 """Multiplying points by a secret, provably. A card's lock times a secret key is a decryption share."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import ClassVar
 
 from msgspec import Struct
@@ -17,6 +18,7 @@ from protocol.dealers.sealed.group import (
 )
 from protocol.dealers.sealed.keys import Keys, secret_key
 from protocol.dealers.sealed.sigma_proofs import Statement, Summands, Term, proof_length, prove, verify
+from protocol.dealers.sealed.threads import for_each
 from protocol.dealers.sealed.transcript import Origin, hash_to_scalars
 
 
@@ -40,7 +42,7 @@ class SameSecret(Statement, frozen=True, tag="shares"):
 
 
 def write_shares(origin: Origin, secret: int, points: Points, seed: bytes) -> bytes:
-    shares = tuple(multiply(secret, point) for point in points)
+    shares = for_each(partial(multiply, secret), points)
     claim = SameSecret(origin, multiply(secret, BASE), points, shares)
     return write_payload(shares, prove(claim, [secret], seed))
 

@@ -13,7 +13,7 @@ chain is fixed, which saves a multiplication a card on each side, and a sixth of
 """
 
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import ClassVar
 
 from engine.seed_stream import SeedStream
@@ -33,6 +33,7 @@ from protocol.dealers.sealed.group import (
     write_payload,
 )
 from protocol.dealers.sealed.sigma_proofs import Statement, Summands, Term, proof_length, prove, verify
+from protocol.dealers.sealed.threads import for_each, in_batches
 from protocol.dealers.sealed.transcript import Origin, hash_to_point, hash_to_scalars
 from protocol.encoding import Record, digest
 
@@ -53,6 +54,11 @@ def _row_generators(size: int) -> Points:
     return tuple(_generator(row) for row in range(1, size + 1))
 
 
+@lru_cache(maxsize=16)
+def _sum_of_rows(size: int) -> Point:
+    return total(_row_generators(size))
+
+
 class Permutation(Record, frozen=True):
     """One seat's secret for one shuffle."""
 
@@ -68,7 +74,9 @@ class Permutation(Record, frozen=True):
 
     def commitments(self) -> Points:
         rows = dict(zip(self.sources, _row_generators(len(self.sources)), strict=True))
-        return tuple(add(multiply(r, BASE), rows[source]) for source, r in enumerate(self.blinders))
+        return for_each(
+            lambda source: add(multiply(self.blinders[source], BASE), rows[source]), range(len(self.blinders))
+        )
 
 
 class Mix(Record, frozen=True):
@@ -110,7 +118,7 @@ class IsShuffle(Statement, frozen=True, tag="shuffle"):
         mix, weights = self.mix, self.mix.weights(self.origin)
         product = reduce(lambda left, right: left * right % ORDER, weights, 1)
         return [
-            [(1, subtract(total(mix.commitments), total(_row_generators(len(weights)))))],
+            [(1, subtract(total(in_batches(total, mix.commitments)), _sum_of_rows(len(weights))))],
             [(1, (_chain_start(), *self.chain)[-1]), (-product, _chain_start())],
             list(zip(weights, mix.commitments, strict=True)),
             list(zip(weights, locks(mix.inputs), strict=True)),
@@ -133,7 +141,7 @@ def write_shuffle(
         product, product_blinder = weight * product % ORDER, (blinder + weight * product_blinder) % ORDER
         links.append([(product_blinder, BASE), (product, _chain_start())])
 
-    claim = IsShuffle(origin, mix, tuple(map(add_up, links)))
+    claim = IsShuffle(origin, mix, for_each(add_up, links))
     secrets = [
         sum(permutation.blinders),
         product_blinder,

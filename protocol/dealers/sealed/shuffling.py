@@ -6,6 +6,7 @@ from protocol.dealers.interface import Context
 from protocol.dealers.sealed.elgamal import SealedCards
 from protocol.dealers.sealed.group import Point, Points
 from protocol.dealers.sealed.shuffle_proof import Mix, Permutation, read_shuffle, write_shuffle
+from protocol.dealers.sealed.threads import for_each
 from protocol.dealers.sealed.transcript import Origin, hash_to_scalars
 
 
@@ -31,9 +32,8 @@ class ShuffleStage(Struct, frozen=True):
         origin, size = Origin.of(seat, context), len(self.cards)
         permutation = Permutation.drawn(seed, origin, size)
         masks = hash_to_scalars(size, "shuffle-masks", seed, origin, self.key, self.cards)
-        outputs = tuple(
-            self.cards[source].masked(mask, self.key)
-            for source, mask in zip(permutation.sources, masks, strict=True)
+        outputs = for_each(
+            lambda i: self.cards[permutation.sources[i]].masked(masks[i], self.key), range(size)
         )
         mix = Mix(self.key, self.cards, outputs, permutation.commitments())
         return write_shuffle(origin, mix, permutation, masks, seed)
