@@ -1,5 +1,6 @@
 """Canonical msgpack: arrays of integers, booleans, text, bytes and nil, each with one spelling."""
 
+from functools import cache
 from hashlib import sha256
 from typing import Annotated, Any
 
@@ -52,9 +53,22 @@ def decode(data: bytes, shape: Any) -> Any:
         # The raw values are compared, not the typed record, which may have gained a field since.
         if msgpack.packb(raw) != data:
             raise Malformed("the encoding is not canonical")
-        return msgspec.convert(raw, shape, builtin_types=(bytes,))
+        return _convert(raw, shape)
     except (ValueError, RecursionError, msgpack.UnpackException, msgspec.ValidationError) as error:
         raise Malformed(f"unreadable data ({ascii(str(error))[1:-1][:120] or 'not msgpack'})") from error
+
+
+def _convert(raw: object, shape: Any) -> Any:
+    try:
+        return msgspec.convert((raw,), _holder_of(shape), builtin_types=(bytes,)).value
+    except msgspec.ValidationError:
+        return msgspec.convert(raw, shape, builtin_types=(bytes,))  # The same error, with no holder in it.
+
+
+@cache
+def _holder_of(shape: Any) -> Any:
+    """msgspec studies a union afresh at every call, but the fields of a struct only once."""
+    return msgspec.defstruct("Holder", [("value", shape)], array_like=True)
 
 
 def digest(purpose: str, *values: object) -> bytes:

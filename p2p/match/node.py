@@ -100,9 +100,12 @@ class Node:
                     scope.enter_context(self.network.endpoint.admitting(neighbours.objection))
                     self._go_online(nursery, self.network, neighbours)
                 while True:
+                    page = self.replica.match.page
                     await self._work(observer)
                     if observer.is_done:
                         break
+                    if self.replica.match.page is not page:
+                        await self._prepare_for_next_move()
                     self._open(await self._inbox.take())
                 nursery.cancel_scope.cancel()
 
@@ -113,6 +116,11 @@ class Node:
         self._puncher = Puncher(network.endpoint, nursery)
         for link in self.links.values():
             self._greet(neighbours, link)
+
+    async def _prepare_for_next_move(self) -> None:
+        """The links and the screen get their turn first. Then the state is hashed, while somebody thinks."""
+        await trio.lowlevel.checkpoint()
+        _ = self.replica.match.page.state_hash
 
     async def _keep_time(self) -> None:
         while True:

@@ -76,6 +76,10 @@ class Lockstep:
         self.opening = self._open_next_round(Applied(0, state))
         """All of set-up, if a seed in genesis lets it happen before the first entry."""
 
+    @property
+    def state_hash(self) -> bytes:
+        return state_hash(self.state)
+
     def undo_obstacle(self) -> Refusal | None:
         if not self._undoable:
             return Refusal(Reason.NOTHING_TO_UNDO)
@@ -109,7 +113,7 @@ class Lockstep:
             self._run_dealer(readings, applied)
         else:
             assert self._turn_to_agree is not None
-            applied.agreed = (self._turn_to_agree, self.state_hash)
+            applied.agreed = (self._turn_to_agree, moves[self.signers[0]].state_hash)
             self._turn_to_agree, self._undos = None, 0
         return self._open_next_round(applied)
 
@@ -199,6 +203,5 @@ class Lockstep:
             self.kind, self.signers = "decision", (seat,)
         else:
             self.kind, self.signers = "finished", ()
-        self.state_hash: bytes = state_hash(self.state)
         applied.state = self.state
         return applied

@@ -1,7 +1,9 @@
 """The hash-chained ledger: a page for each position, closed by one entry."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
+from engine.facts import state_hash
 from protocol.encoding import digest
 from protocol.errors import Malformed
 from protocol.history.ballots import Ballot, BallotBox, ballot_of
@@ -21,12 +23,16 @@ class Page:
         self.position = position
         self.previous = previous
         self.state = lockstep.state
-        self.state_hash = lockstep.state_hash
         self.signers = lockstep.signers
         self.present = lockstep.present
         self.moves: dict[int, Message[Move]] = {}
         self.ballots = BallotBox(runners, lockstep.signers)
         self.entry: Entry = ()
+
+    @cached_property
+    def state_hash(self) -> bytes:
+        """Not needed until a move is made here, so the move before need not wait for it."""
+        return state_hash(self.state)
 
     def counts(self, move: Move) -> bool:
         """Whether a move can be part of this page's round. One with other hashes leaves its sender silent."""

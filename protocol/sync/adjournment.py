@@ -30,7 +30,7 @@ class Adjournment:
     def awaited(self) -> list[int]:
         """The players who have yet to come back from one."""
         peers = self._neighbours.presence.peers
-        absent = [seat for seat in self._neighbours.playing_peers() if not peers[seat].is_online]
+        absent = [seat for seat in peers if not peers[seat].is_online and self._neighbours.is_playing(seat)]
         return absent if self._is_kept else [seat for seat in absent if self._board[seat].adjourns]
 
     def update(self, now: float) -> None:

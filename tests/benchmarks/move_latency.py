@@ -156,6 +156,6 @@ def measure():
         figures += [
             Figure(f"p{percent} of {len(real)} moves", ours, "ms"),
             Figure(f"p{percent} of the baseline", baseline, "ms"),
-            Figure(f"p{percent} against the baseline", ours / baseline, "x", at_most=2),
+            Figure(f"p{percent} against the baseline", ours / baseline, "x", at_most=1.5),
         ]
     return figures
