@@ -10,7 +10,7 @@ from functools import reduce
 
 from nacl import bindings
 
-from protocol.dealers.sealed.threads import for_each, in_batches
+from protocol.dealers.threads import for_each, in_batches
 from protocol.errors import BadContribution
 
 Point = bytes

@@ -18,8 +18,8 @@ from protocol.dealers.sealed.group import (
 )
 from protocol.dealers.sealed.keys import Keys, secret_key
 from protocol.dealers.sealed.sigma_proofs import Statement, Summands, Term, proof_length, prove, verify
-from protocol.dealers.sealed.threads import for_each
 from protocol.dealers.sealed.transcript import Origin, hash_to_scalars
+from protocol.dealers.threads import for_each
 
 
 class SameSecret(Statement, frozen=True, tag="shares"):

@@ -33,8 +33,8 @@ from protocol.dealers.sealed.group import (
     write_payload,
 )
 from protocol.dealers.sealed.sigma_proofs import Statement, Summands, Term, proof_length, prove, verify
-from protocol.dealers.sealed.threads import for_each, in_batches
 from protocol.dealers.sealed.transcript import Origin, hash_to_point, hash_to_scalars
+from protocol.dealers.threads import for_each, in_batches
 from protocol.encoding import Record, digest
 
 # The unknowns: these five, then each output's weight.

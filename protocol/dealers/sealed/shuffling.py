@@ -6,8 +6,8 @@ from protocol.dealers.interface import Context
 from protocol.dealers.sealed.elgamal import SealedCards
 from protocol.dealers.sealed.group import Point, Points
 from protocol.dealers.sealed.shuffle_proof import Mix, Permutation, read_shuffle, write_shuffle
-from protocol.dealers.sealed.threads import for_each
 from protocol.dealers.sealed.transcript import Origin, hash_to_scalars
+from protocol.dealers.threads import for_each
 
 
 class Shuffled(Struct, frozen=True):
