@@ -1,5 +1,6 @@
 """The `saltledger` command, and its last word on any error."""
 
+import gc
 import os
 import sys
 
@@ -11,6 +12,8 @@ from client.errors import FAILED
 from client.system.streams import prepare_streams
 from p2p.errors import P2PError
 from protocol.versions import RELEASE
+
+OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 class _LazyGroup(click.Group):
@@ -45,6 +48,8 @@ def saltledger(context: click.Context, /, **looks: bool) -> None:
 
 
 def main() -> None:
+    # At Python's own pace, a tenth of the start is spent looking for garbage among new modules.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     prepare_streams()
     try:
         # On Windows click would expand `~`, `%` and `*` in every argument, names and reasons too.

@@ -8,9 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import trio
-from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
-from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from p2p.disk.durable import cannot_write, patiently
@@ -21,6 +19,10 @@ Secured = trio.SSLStream[trio.abc.Stream]
 
 
 def listener_context(identity: Identity) -> ssl.SSLContext:
+    # Slow to load, and an offline game has no use for them.
+    from cryptography import x509
+    from cryptography.hazmat.primitives import serialization
+
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "saltledger")])
     certificate = (
         x509.CertificateBuilder()
@@ -67,6 +69,8 @@ def secure_as_listener(stream: trio.abc.Stream, context: ssl.SSLContext) -> Secu
 
 async def secure_as_dialer(stream: trio.abc.Stream) -> tuple[Secured, bytes]:
     """The stream, and the key that the listener has proved."""
+    from cryptography import x509
+
     secured = trio.SSLStream(stream, _dialer_context(), https_compatible=True)
     await secured.do_handshake()
     try:
