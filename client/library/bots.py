@@ -3,7 +3,7 @@
 import operator
 from typing import Protocol
 
-from client.library.view import View
+from client.library.view import View, engine_view
 from engine.actions import Action
 from engine.bots.bot import Bot as EngineBot
 from engine.bots.levels import LEVELS, make_bot
@@ -37,5 +37,6 @@ class _BuiltIn:
 
 
 def require_question(view: View) -> None:
+    state = engine_view(view).state
     if view.question is None:
-        raise Refusal(Reason.GAME_OVER if view._seen.state.over else Reason.NOT_YOUR_MOVE)
+        raise Refusal(Reason.GAME_OVER if state.over else Reason.NOT_YOUR_MOVE)

@@ -5,7 +5,7 @@ import operator
 import secrets
 from typing import Any, get_args
 
-from client.library.view import View, legal_action
+from client.library.view import View, engine_view, legal_action
 from engine import outcome
 from engine.actions import Action
 from engine.bots.expert.imagine import imagine
@@ -36,7 +36,7 @@ class Game:
 
     def __init__(self, rules: str = "voyage", players: int = 3, seed: int | None = None) -> None:
         chosen, players = rules_for_table(rules, players), operator.index(players)
-        seed = seed_or_random(seed)
+        seed = _seed_or_random(seed)
         self._begin(*deal_game(chosen, load_content(chosen.content()), players, seed), seed)
 
     def _begin(self, state: State, dealer: SeededDealer, seed: int) -> None:
@@ -51,8 +51,8 @@ class Game:
     @classmethod
     def imagine(cls, view: View, seed: int | None = None) -> "Game":
         """A game that looks the same from that seat, with the unseen cards and the dice drawn afresh."""
-        game, seed = cls.__new__(cls), seed_or_random(seed)
-        game._begin(view._seen.state, imagine(view._seen, SeedStream.numbered(seed, "imagined")), seed)
+        game, seen, seed = cls.__new__(cls), engine_view(view), _seed_or_random(seed)
+        game._begin(seen.state, imagine(seen, SeedStream.numbered(seed, "imagined")), seed)
         return game
 
     def __repr__(self) -> str:
@@ -120,7 +120,7 @@ class Game:
         return self.copy()
 
 
-def seed_or_random(seed: int | None) -> int:
+def _seed_or_random(seed: int | None) -> int:
     return secrets.randbits(48) if seed is None else operator.index(seed)
 
 

@@ -80,6 +80,8 @@ def _run_file(path: Path) -> ModuleType:
     except OSError as error:
         cause = "it is a folder" if os.path.isdir(path) else error.strerror  # noqa: PTH112
         raise _failure(f"Cannot read the bot's file {path}: {cause}.") from error
+    if b"\0" in source:
+        raise _failure(f"The bot's file {path} is not text that Python can read. Save it as UTF-8.")
     _open_folder(path)
     module = ModuleType(f"saltledger_bot_{len(sys.modules)}")
     # Standard output is the game's, and may be JSON lines.

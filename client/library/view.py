@@ -128,6 +128,12 @@ class View:
         legal_action(self, action)
 
 
+def engine_view(view: object) -> EngineView:
+    if not isinstance(view, View):
+        raise TypeError(f"This takes a View, such as game.view(), and not {view!r:.120}.")
+    return view._seen
+
+
 def legal_action(view: View, given: object) -> Action:
     """The action as the engine needs it, which trusts its types: a list or a NumPy integer is converted."""
     for listed in view._choices or ():

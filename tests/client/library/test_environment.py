@@ -51,7 +51,10 @@ def part(table, name, agent=None):
     return table.observe(agent or table.agent_selection)["observation"][OBSERVATION[name]].tolist()
 
 
-@pytest.mark.filterwarnings("error::UserWarning")
+# PettingZoo 1.26 grumbles at any masked observation but its own.
+@pytest.mark.filterwarnings(
+    "error::UserWarning", "ignore:Observation is not a NumPy", "ignore:Observation space for each agent"
+)
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 @pytest.mark.parametrize("rules", EVERY_RULE_SET)
 def test_pettingzoos_own_tests_pass(rules, players):

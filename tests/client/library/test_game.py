@@ -137,6 +137,12 @@ def test_lists_and_foreign_numbers_and_strings_are_taken_as_they_are_meant():
     assert (loose.hash, loose.view().trade) == (strict.hash, strict.view().trade)
 
 
+@pytest.mark.parametrize("takes_view", [Game.imagine, saltledger.bot("random").choose])
+def test_a_game_in_place_of_a_view_is_explained(takes_view):
+    with pytest.raises(TypeError, match=r"game\.view\(\)"):
+        takes_view(Game())
+
+
 def test_options_come_in_any_order():
     assert Game("Tempest+captains+rough+coast").view().facts["rules"] == "tempest+coast+captains"
 

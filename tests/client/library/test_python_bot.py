@@ -110,6 +110,11 @@ def test_a_mistake_is_named(source, level, status, complaint):
     )
 
 
+def test_a_file_from_powershells_redirection_is_told_how_to_be_saved():
+    write("bot.py", FIRST, "utf-16")
+    assert "Save it as UTF-8" in simulate("py:bot.py:Bot").stderr
+
+
 def test_it_imports_its_neighbours_but_never_another_bots():
     for folder in ("old", "new"):
         write(f"{folder}/bot.py", "from shared_tactics import Bot")
