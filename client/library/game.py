@@ -20,6 +20,7 @@ from engine.seeded_dealer import SeededDealer
 from engine.state import State
 from engine.steps import RuleSet
 from engine.variants import SEAS, USUAL_DIFFICULTY, Variant
+from engine.view import View as EngineView
 
 _OPTIONS = (*get_args(Difficulty), *SEAS, "captains")
 """In the order in which a rule set's name lists them."""
@@ -40,13 +41,9 @@ class Game:
         self._begin(*deal_game(chosen, load_content(chosen.content()), players, seed), seed)
 
     def _begin(self, state: State, dealer: SeededDealer, seed: int) -> None:
-        self._dealer, self._seed = dealer, seed
-        self._reach(state)
-
-    def _reach(self, state: State) -> None:
         seat = awaited_seat(state)
-        self._state, self._is_over = state, seat is None
-        self._view = View(self._dealer.view(state, state.active if seat is None else seat))
+        self._state, self._dealer, self._seed, self._is_over = state, dealer, seed, seat is None
+        self._view = View(dealer.view(state, state.active if seat is None else seat))
 
     @classmethod
     def imagine(cls, view: View, seed: int | None = None) -> "Game":
@@ -100,10 +97,13 @@ class Game:
 
     def play(self, action: Action) -> None:
         """Take an action for `seat`. An illegal one raises a `Refusal`, and changes nothing."""
-        self._take(legal_action(self._view, action))
-
-    def _take(self, legal: Action) -> None:
-        self._reach(apply(self._state, legal, self._dealer.answer)[0])
+        # Written out, since each call on this path shows in the benchmark.
+        dealer = self._dealer
+        self._state = state = apply(self._state, legal_action(self._view, action), dealer.answer)[0]
+        seat = awaited_seat(state)
+        if seat is None:
+            self._is_over, seat = True, state.active
+        self._view = View(EngineView(state, seat, dealer.known[seat]))
 
     def copy(self) -> "Game":
         """An independent game, with the same cards and dice to come."""

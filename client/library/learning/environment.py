@@ -3,7 +3,7 @@
 import operator
 import random
 from collections.abc import Callable
-from typing import Any, ClassVar, SupportsIndex
+from typing import Any, ClassVar, SupportsIndex, cast
 
 import numpy as np
 from gymnasium import spaces
@@ -14,7 +14,7 @@ from client.library.bots import Bot, require_question
 from client.library.game import Game, rules_for_table
 from client.library.learning.decision import STEPS, Draft, menu_of
 from client.library.learning.observation import LIMIT, SIZE, observation, sight
-from client.library.view import View, legal_action
+from client.library.view import View
 from engine.actions import Action
 
 Observation = dict[str, NDArray[Any]]
@@ -125,13 +125,12 @@ class Environment(AECEnv):  # type: ignore[misc]
                 raise RuntimeError("The game is over, and every agent has left it. Call reset().")
             self._was_dead_step(action)
             return
-        if hasattr(action, "__index__"):
-            whole = self._walk.take(action)
-            if whole is None:
-                return
+        if not hasattr(action, "__index__"):
+            game.play(cast(Action, action))
+        elif (whole := self._walk.take(action)) is not None:
+            game.play(whole)
         else:
-            whole = legal_action(game.view(), action)
-        game._take(whole)
+            return
         self._ask(game)
         if game.over:
             self._reward(game)
