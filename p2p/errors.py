@@ -19,6 +19,11 @@ class Rejected(NetworkError):
     """The peer answered, and said no."""
 
 
+class AtADesk(Rejected):
+    def __init__(self) -> None:
+        super().__init__("That is a tournament's desk, not a table. Use the code with `saltledger enter`.")
+
+
 def cause_of(error: OSError) -> str:
     text = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror or str(error)
     return text[:1].lower() + text[1:]

@@ -46,12 +46,14 @@ def _choose(visit: "Visit", flags: list[str]) -> tuple[str, ...]:
     from client.home_screen.screen import HomeScreen
     from client.storage.achievements import achievements_in
     from client.storage.data_folder import DataFolder
+    from client.storage.entries import own_entries
     from client.system.streams import writes_unicode
     from client.tables.asking import ask_name_once
 
     folder, ascii_only = DataFolder(), "--ascii" in flags or not writes_unicode()
     visit.name, visit.matches = folder.name or "", folder.saved_matches()
     visit.unfinished = [saved for _, saved in folder.waiting()]
+    visit.tournament = next((stored.title for _, stored in own_entries() if not stored.is_over), "")
     visit.logbook = None
     try:
         visit.medals = achievements_in(folder.folder).medals

@@ -11,7 +11,8 @@ COMMANDS = {
     "scenarios": "List the short challenges, with your medals.",
     "host": "Open a table for friends, near or far.",
     "join": "Take a seat, by a code or on the LAN.",
-    "watch": "Follow a match as a spectator.",
+    "watch": "Follow a match or a tournament as a spectator.",
+    "enter": "Play a whole tournament, by one code.",
     "resume": "Return to an unfinished match.",
     "relay": "Run a relay and a mailbox of your own.",
     "matches": "List your saved matches.",
@@ -26,7 +27,9 @@ COMMANDS = {
     "whoami": "Show your name and key, or move them.",
 }
 _FOLDERS = {
-    **dict.fromkeys(("learn", "play", "daily", "scenarios", "host", "join", "watch", "resume"), ".playing"),
+    **dict.fromkeys(
+        ("learn", "play", "daily", "scenarios", "host", "join", "watch", "enter", "resume"), ".playing"
+    ),
     **dict.fromkeys(("matches", "logbook", "review", "replay", "verify"), ".looking_back"),
 }
 

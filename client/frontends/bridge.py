@@ -8,7 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import trio
 from prompt_toolkit import print_formatted_text
@@ -22,7 +22,7 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 from client.console.console import Console
 from client.console.reply import Reply
 from client.console.sharing import clipboard_sequence
-from client.frontend import Command, News, Notice, Scene
+from client.frontend import Command, News, Notice
 from client.panels.theme import STYLE, colour_depth, fragments, in_ascii
 from client.situation import Situation
 from client.system.streams import is_console, is_dumb_terminal, writes_unicode
@@ -31,26 +31,29 @@ from client.text.markup import bare, quoted
 Send = Callable[[Command], None]
 WIDEST_TEXT = 100
 
+_Scene = TypeVar("_Scene")
+_Command = TypeVar("_Command")
 
-class Bridge:
+
+class Bridge(Generic[_Scene, _Command]):
     """Trio owns the main thread, and prompt_toolkit needs asyncio, so an interface runs in a worker."""
 
     def __init__(self) -> None:
-        self._shown: deque[tuple[Scene, Sequence[News]]] = deque()
+        self._shown: deque[tuple[_Scene, Sequence[News]]] = deque()
         self._lock = threading.Lock()
         self._task: asyncio.Task[None] | None = None
         self._is_cancelled = False
         self.on_foreground: Callable[[], None] = lambda: None
         """For the interface to set. It is called when the process is let go on after a stop."""
-        self._receive: Callable[[Scene, Sequence[News]], None] | None = None
+        self._receive: Callable[[_Scene, Sequence[News]], None] | None = None
 
-    def show(self, scene: Scene, news: Sequence[News]) -> None:
+    def show(self, scene: _Scene, news: Sequence[News]) -> None:
         self._shown.append((scene, tuple(news)))
         with self._lock:
             if self._task:
                 self._task.get_loop().call_soon_threadsafe(self._deliver)
 
-    def deliver_to(self, receive: Callable[[Scene, Sequence[News]], None]) -> None:
+    def deliver_to(self, receive: Callable[[_Scene, Sequence[News]], None]) -> None:
         """Called by the interface once it is ready. What was shown before is delivered first."""
         self._receive = receive
         asyncio.get_running_loop().call_soon(self._deliver)
@@ -59,7 +62,11 @@ class Bridge:
         while self._shown and self._receive:
             self._receive(*self._shown.popleft())
 
-    async def run(self, interface: Callable[[Send], Coroutine[Any, Any, None]], send: Send) -> None:
+    async def run(
+        self,
+        interface: Callable[[Callable[[_Command], None]], Coroutine[Any, Any, None]],
+        send: Callable[[_Command], None],
+    ) -> None:
         """A cancellation or a fault ends the interface, and waits until it has restored the terminal."""
         token, self._is_cancelled = trio.lowlevel.current_trio_token(), False
         faults: list[BaseException] = []

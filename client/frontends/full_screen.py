@@ -341,7 +341,7 @@ class ScreenFrontEnd:
     ) -> None:
         self._look = Look(ascii_only, has_mouse, has_motion)
         self._console = console or Console()
-        self._bridge = Bridge()
+        self._bridge = Bridge[Scene, Command]()
         self._advice = [Notice(TORN_LINES)] if may_draw_lines_wide() and not ascii_only else []
 
     def show(self, scene: Scene, news: Sequence[News]) -> None:

@@ -3,11 +3,7 @@
 Lines that are piped to standard input are taken as typed commands, and their end changes nothing.
 """
 
-import json
-import os
 import sys
-import threading
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -15,7 +11,6 @@ import msgspec
 import trio
 from msgspec.structs import asdict
 
-from client.errors import Failure
 from client.frontend import (
     Agreed,
     Command,
@@ -34,16 +29,12 @@ from client.frontend import (
     Said,
     Scene,
 )
-from client.frontends.piped_input import read_piped_line
+from client.frontends.json_pipes import JsonWriter, Line, next_piped_line
 from client.system.streams import is_console
 from engine.outcome import leavers, places, score_sheet, scores, winners
 
 if TYPE_CHECKING:
     from client.console.console import Console
-
-MAX_UNREAD_LINES = 100_000
-
-Line = dict[str, object]
 
 
 def news_line(news: News) -> Line:
@@ -134,8 +125,7 @@ class JsonFrontEnd:
     """Writes news as it comes, and each part of a scene only when it has changed."""
 
     def __init__(self) -> None:
-        self._unwritten: deque[str] = deque()
-        self._printing = threading.Lock()
+        self._out = JsonWriter()
         self._last: dict[object, Line] = {}
         self._scene: Scene | None = None
         self._is_over = False
@@ -153,10 +143,10 @@ class JsonFrontEnd:
             return  # Between two matches of a series.
         standing = [line for line in _standing_lines(scene) if line != self._last.get(line["event"])]
         self._last |= {line["event"]: line for line in standing}
-        self._put(*(news_line(item) for item in news if isinstance(item, Invited)))
-        self._put(*(line for line in standing if line["event"] == "start"))
-        self._put(*(news_line(item) for item in news if not isinstance(item, Invited)))
-        self._put(*(line for line in standing if line["event"] != "start"))
+        self._out.put(*(news_line(item) for item in news if isinstance(item, Invited)))
+        self._out.put(*(line for line in standing if line["event"] == "start"))
+        self._out.put(*(news_line(item) for item in news if not isinstance(item, Invited)))
+        self._out.put(*(line for line in standing if line["event"] != "start"))
         if isinstance(scene, MatchScene) and scene.ending:
             night = scene.night
             tally = (
@@ -164,7 +154,7 @@ class JsonFrontEnd:
                 if night.number + night.to_follow > 1
                 else {}
             )
-            self._put(ending_line(scene.ending) | tally)
+            self._out.put(ending_line(scene.ending) | tally)
             self._is_over = not scene.ending.goes_on
         elif self._console:
             for command in self._console.update(scene, news).commands:
@@ -177,38 +167,21 @@ class JsonFrontEnd:
             async with trio.open_nursery() as nursery:
                 if not is_console(sys.stdin):
                     nursery.start_soon(self._obey_input)
-                while self._unwritten or not self._is_over:
-                    if self._unwritten:
-                        await self._write()
+                while self._out.has_unwritten or not self._is_over:
+                    if self._out.has_unwritten:
+                        await self._out.write()
                     else:
                         await self._changed.wait()
                 nursery.cancel_scope.cancel()
         finally:
-            with trio.move_on_after(1, shield=True):
-                await self._write()
-
-    def _put(self, *lines: Line) -> None:
-        self._unwritten += [json.dumps(line) + "\n" for line in lines]
-        if len(self._unwritten) > MAX_UNREAD_LINES:
-            raise Failure(f"Nothing has read the last {MAX_UNREAD_LINES} lines of standard output.")
+            await self._out.write_the_rest()
 
     def _wake(self) -> None:
         self._changed.set()
         self._changed = trio.Event()
 
-    async def _write(self) -> None:
-        """In a thread, so that a slow reader does not hold up the other players."""
-        await trio.to_thread.run_sync(self._print, abandon_on_cancel=True)
-
-    def _print(self) -> None:
-        # The descriptor is written directly: a thread left waiting must not hold the lock of `sys.stdout`.
-        with self._printing:
-            data = "".join(self._unwritten.popleft() for _ in range(len(self._unwritten))).encode()
-            while data:
-                data = data[os.write(sys.stdout.fileno(), data) :]
-
     async def _obey_input(self) -> None:
-        while (line := await trio.to_thread.run_sync(read_piped_line, abandon_on_cancel=True)) is not None:
+        while (line := await next_piped_line()) is not None:
             console = self._console or self._open_console()
             while not console.can_take(line):
                 await self._changed.wait()
@@ -216,7 +189,7 @@ class JsonFrontEnd:
             for command in reply.commands:
                 self._send(command)
             if reply.is_refusal:
-                self._put({"event": "refused", "code": "misread", "text": reply.messages[0].text})
+                self._out.put({"event": "refused", "code": "misread", "text": reply.messages[0].text})
             self._is_over |= reply.quit
             self._wake()
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from contextlib import suppress
 
 MAX_LINE_BYTES = 4096
@@ -17,3 +18,24 @@ def read_piped_line() -> str | None:
             if len(data) < MAX_LINE_BYTES:
                 data += byte
     return data.decode(sys.stdin.encoding, "replace") if data or byte else None
+
+
+class _Pipe:
+    """A read cannot be called off, so a front end that ends during one leaves its line to the next."""
+
+    def __init__(self) -> None:
+        self._reading = threading.Lock()
+        self._untaken: list[str | None] = []
+
+    def wait_for_line(self) -> None:
+        """It blocks, as `read_piped_line` does."""
+        with self._reading:
+            if not self._untaken:
+                self._untaken.append(read_piped_line())
+
+    def take_line(self) -> str | None:
+        """The one that was waited for."""
+        return self._untaken.pop()
+
+
+PIPE = _Pipe()

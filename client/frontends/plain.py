@@ -17,10 +17,10 @@ from prompt_toolkit.shortcuts import CompleteStyle
 from client.console.company import clocks, is_counting
 from client.console.console import Console
 from client.console.understanding import MAX_LINE_CHARACTERS
-from client.frontend import News, Scene
+from client.frontend import Command, News, Scene
 from client.frontends.bridge import Bridge, ConsoleCompleter, Printer, Send
 from client.frontends.keyboard import SiftedInput, is_in_burst, job_control, take_terminal_back, without_keys
-from client.frontends.piped_input import read_piped_line
+from client.frontends.piped_input import PIPE
 from client.frontends.transcript import Transcript, farewell
 from client.panels.theme import STYLE, colour_depth, fragments
 from client.system.streams import is_console, is_dumb_terminal
@@ -34,7 +34,7 @@ class PlainFrontEnd:
     def __init__(self, ascii_only: bool, console: Console | None = None) -> None:
         self._ascii_only = ascii_only
         self._console = console or Console()
-        self._bridge = Bridge()
+        self._bridge = Bridge[Scene, Command]()
 
     def show(self, scene: Scene, news: Sequence[News]) -> None:
         self._bridge.show(scene, news)
@@ -127,18 +127,19 @@ class PlainFrontEnd:
                 transcript.flush()
 
 
-async def _read_line() -> str | None:
+async def next_line() -> str | None:
     """None at the end of input. The thread is a daemon, so that a silent pipe cannot hold up the exit."""
     loop = asyncio.get_running_loop()
-    arrived: asyncio.Future[str | None] = loop.create_future()
+    arrived = asyncio.Event()
 
     def read() -> None:
-        line = read_piped_line()
+        PIPE.wait_for_line()
         with suppress(RuntimeError):
-            loop.call_soon_threadsafe(lambda: None if arrived.done() else arrived.set_result(line))
+            loop.call_soon_threadsafe(arrived.set)
 
     threading.Thread(target=read, daemon=True).start()
-    return await arrived
+    await arrived.wait()
+    return PIPE.take_line()
 
 
 async def _converse_by_lines(transcript: Transcript, printer: Printer) -> None:
@@ -158,7 +159,7 @@ async def _converse_by_lines(transcript: Transcript, printer: Printer) -> None:
 
 
 def _start_reading(transcript: Transcript) -> asyncio.Task[str | None]:
-    reading = asyncio.create_task(_read_line())
+    reading = asyncio.create_task(next_line())
     reading.add_done_callback(lambda _: transcript.changed.set())
     return reading
 

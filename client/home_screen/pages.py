@@ -1,5 +1,6 @@
 """The pages of the home screen, as data. Every entry leads to another page, or to a command line."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 
@@ -54,6 +55,8 @@ class Page(Struct, frozen=True):
     text: HelpPage | None = None
     asks: str = ""
     """What the line is for, if the page has one to type on."""
+    verb: str = ""
+    """The command that takes a code that is typed there."""
     back: str = "home"
 
 
@@ -63,6 +66,8 @@ class Visit(Struct):
     name: str = ""
     matches: list[tuple[datetime, SavedMatch]] = field(default_factory=list)
     unfinished: list[SavedMatch] = field(default_factory=list)
+    tournament: str = ""
+    """The title of one that is entered, and not over."""
     medals: Mapping[str, str] = {}
     logbook: Logbook | None = None
     """Read when it is first asked for."""
@@ -118,8 +123,10 @@ def _describe(saved: SavedMatch) -> str:
 
 
 def _continuations(visit: Visit) -> Iterator[Entry]:
-    """One with friends comes first. The rest are among the player's matches."""
-    for saved in visit.unfinished[:MOST_TO_CONTINUE]:
+    """A tournament comes first, and then a match with friends. The rest are among the player's matches."""
+    if visit.tournament:
+        yield Entry("Continue", even(inert(visit.tournament)), command=("enter",))
+    for saved in visit.unfinished[: MOST_TO_CONTINUE - bool(visit.tournament)]:
         yield Entry("Continue", _describe(saved), command=("resume", *filter(None, [saved.file])))
 
 
@@ -133,6 +140,7 @@ def _home(visit: Visit) -> Page:
             Entry("Challenges", "the day's voyage, and ten short scenarios", "challenges"),
             Entry("Host", "open a table for friends, near or far", "host"),
             Entry("Join", "sit down at a friend's table", "join"),
+            Entry("Tournament", "enter one, by its code", "tournament"),
             Entry("Your matches", "your logbook; go on with one, review it or watch it", "matches"),
             Entry("The rules", "and every card", "rules"),
             Entry("Quit"),
@@ -189,8 +197,17 @@ def _host(visit: Visit) -> Page:
 def _join(visit: Visit) -> Page:
     look = Entry("Look on this network", "if the host is on your Wi-Fi, no code is needed", command=("join",))
     return Page(
-        "Join a table", (look,), asks="Type or paste the host's code, and press Enter. Tab completes a word."
+        "Join a table",
+        (look,),
+        asks="Type or paste the host's code, and press Enter. Tab completes a word.",
+        verb="join",
     )
+
+
+def _tournament(visit: Visit) -> Page:
+    look = Entry("Look on this network", "if the desk is on your Wi-Fi", command=code_command("enter", ""))
+    asks = "Type or paste the tournament's code, and press Enter. Tab completes a word."
+    return Page("Enter a tournament", (look,), asks=asks, verb="enter")
 
 
 def _matches(visit: Visit) -> Page:
@@ -255,6 +272,7 @@ _PAGES: dict[str, Callable[[Visit], Page]] = {
     "play": _play,
     "host": _host,
     "join": _join,
+    "tournament": _tournament,
     "matches": _matches,
     "logbook": _logbook,
     "challenges": _challenges,
@@ -271,9 +289,11 @@ def page_named(name: str, visit: Visit) -> Page:
     return Page("", text=topic_page(bundled_content(), name), back="rules")
 
 
-def join_command(typed: str) -> tuple[str, ...]:
-    """A friend's whole message may be pasted, and the code is what follows the command in it."""
-    code, *mailboxes = (
-        part.strip(' "') for part in typed.rpartition("saltledger join ")[2].split("--mailbox")
-    )
-    return ("join", *(f"--mailbox={url}" for url in mailboxes), "--", code) if code else ("join",)
+def code_command(verb: str, typed: str) -> tuple[str, ...]:
+    """A friend's whole message may be pasted, and then its first command is the one that is run."""
+    if pasted := re.search(r"saltledger (join|enter) (.*?)(?: To watch:|$)", typed):
+        verb, typed = pasted.groups()
+    code, *mailboxes = (part.strip(' "') for part in typed.split("--mailbox"))
+    if not code:
+        return (verb, "--nearby") if verb == "enter" else (verb,)
+    return (verb, *(f"--mailbox={url}" for url in mailboxes), "--", code)

@@ -9,7 +9,7 @@ from prompt_toolkit.document import Document
 
 from client.frontends.bridge import Printer
 from client.frontends.keyboard import SiftedInput, job_control
-from client.home_screen.pages import Entry, Page, Visit, join_command, page_named
+from client.home_screen.pages import Entry, Page, Visit, code_command, page_named
 from client.text.markup import bold, table
 from client.text.words import keyword, matches
 from protocol.exchange.short_code import code_completions
@@ -72,4 +72,4 @@ def _ask_for_code(page: Page, printer: Printer) -> tuple[str, ...]:
         input=SiftedInput(),
         key_bindings=job_control(),
     )
-    return join_command(session.prompt("Code: "))
+    return code_command(page.verb, session.prompt("Code: "))

@@ -13,7 +13,7 @@ from client.errors import BadInput
 from client.frontends.screen.focus import scrolled
 from client.frontends.screen.keys import Action
 from client.frontends.screen.window import SCROLL_ROWS, Look, PointingWindow
-from client.home_screen.pages import Entry, Page, Setting, Visit, join_command, page_named
+from client.home_screen.pages import Entry, Page, Setting, Visit, code_command, page_named
 from client.home_screen.questions import CodeCompleter
 from client.panels.seascape import SEASCAPE_ROWS, seascape
 from client.panels.theme import button
@@ -145,8 +145,8 @@ class HomeScreen(PointingWindow):
             self.exit()
 
     def _answer(self, line: str) -> None:
-        if self._name == "join":
-            self._follow(Entry("", command=join_command(line)))
+        if self._page.verb:
+            self._follow(Entry("", command=code_command(self._page.verb, line)))
             return
         try:
             self._folder.remember_name(line or self._folder.suggested_name())

@@ -48,6 +48,10 @@ class Session:
         self._next_command: Command | None = None
         self._has_resigned = False
 
+    @property
+    def scene(self) -> Scene | None:
+        return self._scene
+
     def show(self, scene: Scene, news: Sequence[News] = ()) -> None:
         self.ending = scene.ending if isinstance(scene, MatchScene) else None
         has_changed_hands = self._scene is not None and self._scene.seat != scene.seat
@@ -139,10 +143,12 @@ def run_trio(main: Callable[[], Awaitable[_Result]]) -> _Result:
     try:
         return trio.run(main)
     except BaseExceptionGroup as group:
-        error: BaseException = group
-        while isinstance(error, BaseExceptionGroup):
-            error = error.exceptions[0]
+        error = first_of(group)
         raise error from error.__cause__
+
+
+def first_of(error: BaseException) -> BaseException:
+    return first_of(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
 
 
 def show_alone(front_end: FrontEnd, scene: Scene) -> None:
@@ -170,6 +176,16 @@ class _Aside:
 def run_alone(activity: Callable[[], Awaitable[object]]) -> None:
     """For a review or a practice game, which a signal must stop as it does a match."""
     show_alone(_Aside(activity), MatchScene((), None, None))
+
+
+async def run_within(session: Session, game: Callable[[Session], Awaitable[object]]) -> None:
+    """For one of several sessions in an activity that is `run_alone`. A signal stops them all."""
+    try:
+        await session.run(game)
+    finally:
+        session.has_ended.set()
+    if session.was_signalled:
+        raise Signalled("Stopped by a signal.")
 
 
 def run_session(front_end: FrontEnd, game: Callable[[Session], Awaitable[object]]) -> Ending | None:

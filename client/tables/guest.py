@@ -1,6 +1,7 @@
 """Joining a table, or watching one."""
 
 import secrets
+from functools import partial
 from pathlib import Path
 
 from client.frontend import FrontEnd
@@ -64,23 +65,33 @@ def watch_match(
     save: Path | None,
     wait: float = 0.0,
 ) -> None:
-    home = DataFolder()
-    check_can_create(save or home.new_match_path("new"))
-    # A key of its own lets someone watch from a computer on which a player sits.
-    identity = Identity(secrets.token_bytes(32))
-    invite = invite.for_spectators()
-
-    async def game(session: Session) -> None:
-        async with open_endpoint(session.inbox, identity, "spectator", invite.secret, config) as endpoint:
-            lobby = GuestLobby(session, endpoint, None, options, Evening())
-            await lobby.reach(Destination(invite.addresses, invite.pin, wait=wait))
-            begin = await lobby.run(lambda match_id: None)
-            path = path_for_new_match(home, begin.genesis, save)
-            create_journal(path, pack_opening(begin.genesis))
-            network = Network(endpoint, dict(enumerate(begin.addresses)), invite)
-            await follow_match(
-                session, path, options, network, [invitation(endpoint)] if config.listen else []
-            )
-
+    check_can_create(save or DataFolder().new_match_path("new"))
     say_aside("Reaching the table...")
-    run_session(front_end, game)
+    run_session(front_end, partial(spectate, invite, config, options, save=save, wait=wait))
+
+
+async def spectate(
+    invite: Invite,
+    config: NetworkConfig,
+    options: PlayOptions,
+    session: Session,
+    *,
+    save: Path | None = None,
+    wait: float = 0.0,
+) -> None:
+    invite = invite.for_spectators()
+    async with open_endpoint(
+        session.inbox, passing_identity(), "spectator", invite.secret, config
+    ) as endpoint:
+        lobby = GuestLobby(session, endpoint, None, options, Evening())
+        await lobby.reach(Destination(invite.addresses, invite.pin, wait=wait))
+        begin = await lobby.run(lambda match_id: None)
+        path = path_for_new_match(DataFolder(), begin.genesis, save)
+        create_journal(path, pack_opening(begin.genesis))
+        network = Network(endpoint, dict(enumerate(begin.addresses)), invite)
+        await follow_match(session, path, options, network, [invitation(endpoint)] if config.listen else [])
+
+
+def passing_identity() -> Identity:
+    """A key of its own lets someone watch from a computer on which a player sits."""
+    return Identity(secrets.token_bytes(32))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
@@ -11,13 +12,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from client.errors import BadInput
+from client.storage.entries import OwnEntry
 from client.storage.match_files import read_match_bytes
 from client.storage.reading import too_new
 from client.system.workers import worker_pool
 from client.tournament.folder import Fault, Folder, FolderError, read_folder
 from client.tournament.organiser import Organiser
-from protocol.errors import TooNew
+from protocol.errors import ProtocolError, TooNew
 from protocol.files.verification import Verdict, verify
+from protocol.tournament.documents import read_document
 from protocol.tournament.records import TournamentError
 from protocol.tournament.table import Table
 
@@ -49,8 +52,20 @@ def on_every_core(work: Callable[[Path], _Result], paths: Sequence[Path], doing:
 def verify_folder(path: Path) -> Folder:
     """Raises `FolderError` unless every match also shows what the organiser recorded for it."""
     folder = read_folder(path)
+    _compare_with_own_copy(folder)
     verify_matches(folder)
     return folder
+
+
+def _compare_with_own_copy(folder: Folder) -> None:
+    """One who entered at the desk holds the records that it sent them."""
+    entry = OwnEntry(folder.tournament.id)
+    for listing, (number, data) in zip(folder.listings, entry.records(), strict=False):
+        with suppress(ProtocolError):  # A damaged copy proves nothing.
+            own = read_document(data)
+            if own.organiser == folder.tournament.organiser and own.hash != listing.hash:
+                reason = f"the organiser gave you another in its place: {entry.record_path(number)}"
+                raise FolderError(folder.path, [Fault(listing.file, reason)])
 
 
 def verify_matches(folder: Folder) -> None:

@@ -7,10 +7,10 @@ import msgspec
 
 from client.tournament.folder import FolderError
 from client.tournament.ratings import rate_players
-from client.tournament.report import deeds, net_payments, points_at
+from client.tournament.report import Deed, deeds, net_payments, points_at
 from client.tournament.spreadsheets import as_text, write_rows
 from protocol.tournament.event import Tournament
-from protocol.tournament.records import Seating
+from protocol.tournament.records import Entrant, Seating
 from protocol.tournament.table import Table
 
 Line = dict[str, object]
@@ -53,6 +53,15 @@ def table_line(tournament: Tournament, table: Table) -> Line:
     }
 
 
+def entrant_line(player: Entrant) -> Line:
+    return {"event": "entrant", "name": player.name, "key": player.key}
+
+
+def ruling_line(number: int, act: Deed) -> Line:
+    fields: Line = msgspec.to_builtins(act)
+    return {"event": "ruling", "record": number} | fields
+
+
 def seating_lines(tournament: Tournament, seating: Seating, file: Path) -> Iterator[Line]:
     for seated in seating.tables:
         yield table_line(tournament, tournament.table(seating.round, seated.table)) | {"seating": str(file)}
@@ -63,7 +72,7 @@ def seating_lines(tournament: Tournament, seating: Seating, file: Path) -> Itera
 def standings_lines(tournament: Tournament) -> Iterator[Line]:
     yield from ({"event": "standing"} | row for row in _standings(tournament))
     for number, act in deeds(tournament):
-        yield {"event": "ruling", "record": number} | msgspec.to_builtins(act)
+        yield ruling_line(number, act)
     for payer, payee, ducati in net_payments(tournament):
         yield {"event": "payment", "from": payer, "to": payee, "ducati": ducati}
     yield tournament_line(tournament)

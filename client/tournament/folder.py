@@ -17,6 +17,7 @@ from protocol.text import inert
 from protocol.tournament.documents import MAX_DOCUMENT_BYTES, Document, read_document
 from protocol.tournament.event import Tournament
 from protocol.tournament.records import Act, Index, Listing, NoShow, Ruling, Seating, Submission
+from protocol.tournament.table import Table
 
 CHARTER = "charter.json"
 INDEX = "index.json"
@@ -69,6 +70,11 @@ def record_name(number: int, act: Act) -> str:
         case _:
             subject = str(act.__struct_config__.tag)
     return f"{RECORDS}/{number:04}-{subject}.json"
+
+
+def seating_name(tournament: Tournament, table: Table) -> str:
+    """Of the record that seats this table."""
+    return next(record_name(n, act) for n, act in tournament.acts.items() if act is table.seating)
 
 
 def match_name(number: int, submission: Submission) -> str:

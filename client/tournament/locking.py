@@ -1,8 +1,8 @@
-"""One writer at a time for a tournament's folder."""
+"""One writer at a time for a tournament's folder, and undoing the work of one that died."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from client.errors import Failure
 from client.storage.location import data_folder_path
+from p2p.disk.durable import remove, write_durably
 from protocol.text import inert
 
 PATIENCE_SECONDS = 1.0
@@ -24,8 +25,7 @@ class FolderBusy(Failure):
 @contextmanager
 def locked(path: Path, seconds: float = PATIENCE_SECONDS, *, purpose: str = "") -> Iterator[None]:
     """The lock lies outside the folder, which is published and holds nothing that is not checked."""
-    name = sha256(os.fsencode(path.resolve())).hexdigest()
-    lock = FileLock(data_folder_path() / "locks" / f"{name}{purpose}.lock")
+    lock = FileLock(_aside(path, f"{purpose}.lock"))
     try:
         lock.acquire(timeout=seconds)
     except Timeout:
@@ -34,3 +34,22 @@ def locked(path: Path, seconds: float = PATIENCE_SECONDS, *, purpose: str = "") 
         yield
     finally:
         lock.release()
+
+
+def note_unlisted(path: Path, names: Iterable[str]) -> None:
+    """Before writing files that the index does not list yet. The last name is a record's."""
+    write_durably(_aside(path, ".unlisted"), "\n".join(names).encode())
+
+
+def remove_unlisted(path: Path, index: Path) -> None:
+    """If the index never came to list them. Nobody has been shown such a record, so nothing is lost."""
+    note = _aside(path, ".unlisted")
+    with suppress(OSError, IndexError):
+        names = note.read_text("utf-8").split()
+        for name in names if not (index.exists() and names[-1].encode() in index.read_bytes()) else ():
+            remove(path / name)
+    remove(note)
+
+
+def _aside(path: Path, suffix: str) -> Path:
+    return data_folder_path() / "locks" / (sha256(os.fsencode(path.resolve())).hexdigest() + suffix)

@@ -4,7 +4,7 @@ import os
 import re
 import secrets
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -19,9 +19,8 @@ from client.tournament.folder import (
     read_locked_folder,
     record_name,
 )
-from client.tournament.locking import locked
-from p2p.disk.durable import patiently, write_durably
-from p2p.errors import StorageError
+from client.tournament.locking import locked, note_unlisted, remove_unlisted
+from p2p.disk.durable import write_durably
 from protocol.errors import ProtocolError
 from protocol.identity import Identity
 from protocol.look_alikes import look_alike
@@ -41,6 +40,7 @@ from protocol.tournament.records import (
     Submission,
     TimeControl,
 )
+from protocol.tournament.table import Table
 
 
 class Organiser:
@@ -78,13 +78,16 @@ class Organiser:
                 raise BadInput(f"There is a player called {player.name} already. Choose another name.")
         return Entry((Entrant(name, key),))
 
+    def table_at(self, where: str) -> Table:
+        if not (numbers := re.fullmatch(r"(\d{1,5})\.(\d{1,5})", where)):
+            raise BadInput(f"{where!r} names no table. Write, for instance, 2.3 for table 3 of round 2.")
+        return self.tournament.table(*map(int, numbers.groups()))
+
     def ruling_on(
         self, where: str, decision: Decision, reason: str, file: int | None, against: Iterable[str]
     ) -> Ruling:
-        """`where` is ROUND.TABLE. An only file need not be named."""
-        if not (numbers := re.fullmatch(r"(\d{1,5})\.(\d{1,5})", where)):
-            raise BadInput(f"{where!r} names no table. Write, for instance, 2.3 for table 3 of round 2.")
-        table = self.tournament.table(*map(int, numbers.groups()))
+        """An only file need not be named."""
+        table = self.table_at(where)
         if decision == "accept" and file is None and len(table.submissions) == 1:
             [file] = table.submissions
         return Ruling(table.round, table.number, table.attempt, decision, file, self.keys_of(against), reason)
@@ -123,8 +126,10 @@ def create_tournament(path: Path, charter: Charter) -> Tournament:
     return tournament
 
 
-def organiser_of(folder: Folder) -> Organiser:
-    home = DataFolder()
+def organiser_of(path: Path) -> Organiser:
+    """For one who holds the folder's lock."""
+    remove_unlisted(path, path / INDEX)
+    folder, home = read_locked_folder(path), DataFolder()
     if folder.tournament.organiser != home.identity.key.hex():
         raise Failure(
             f"Only its organiser, whose key is {folder.tournament.organiser[:16]}…, can add to this "
@@ -136,7 +141,7 @@ def organiser_of(folder: Folder) -> Organiser:
 @contextmanager
 def organising(path: Path) -> Iterator[Organiser]:
     with locked(path):
-        organiser = organiser_of(read_locked_folder(path))
+        organiser = organiser_of(path)
         try:
             yield organiser
         except ProtocolError as error:
@@ -147,18 +152,9 @@ def organising(path: Path) -> Iterator[Organiser]:
 
 def _store(folder: Folder, identity: Identity, files: dict[str, bytes]) -> None:
     index = write_document(identity, folder.tournament.head, Index(tuple(folder.listings)))
+    note_unlisted(folder.path, files)
     try:
         for name, data in (files | {INDEX: index}).items():
             write_durably(folder.path / name, data)
-    except (StorageError, KeyboardInterrupt):
-        if not _holds(folder.path / INDEX, index):
-            for name in files:
-                with suppress(OSError):
-                    patiently((folder.path / name).unlink)
-        raise
-
-
-def _holds(path: Path, data: bytes) -> bool:
-    with suppress(OSError):
-        return path.read_bytes() == data
-    return False
+    finally:
+        remove_unlisted(folder.path, folder.path / INDEX)

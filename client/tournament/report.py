@@ -95,7 +95,7 @@ def standings_section(tournament: Tournament) -> Section:
     rows: list[Row] = [
         (
             str(each.rank),
-            each.player.name + _remark_on(tournament, each.player.key),
+            name_in_standings(tournament, each.player.key),
             *map(str, (each.points, each.opposition, each.wins)),
             f"{each.margin:+}" if each.margin else "0",
             str(each.played),
@@ -110,8 +110,9 @@ def standings_section(tournament: Tournament) -> Section:
     return Section("Standings", columns, rows, frozenset(columns) - {"Player"}, note)
 
 
-def _remark_on(tournament: Tournament, key: str) -> str:
-    return " (finalist)" if key in tournament.finalists else " (withdrew)" * (key in tournament.withdrawn)
+def name_in_standings(tournament: Tournament, key: str) -> str:
+    remark = " (finalist)" if key in tournament.finalists else " (withdrew)" * (key in tournament.withdrawn)
+    return tournament.name_of(key) + remark
 
 
 def points_at(tournament: Tournament, table: Table) -> list[int]:
@@ -150,7 +151,7 @@ def state_of(table: Table) -> list[str]:
         return [_incidents(table, outcome) + (", accepted by a ruling" if table.ruling else "")]
     if table.status == "disputed":
         files = table.submissions.items()
-        return ["waits for a ruling", *(f"file {n}: {_summary(table, each.outcome)}" for n, each in files)]
+        return ["waits for a ruling", *(f"file {n}: {summary_of(table, each.outcome)}" for n, each in files)]
     return [
         {"playing": "waits for its match file", "void": "void, by a ruling"}.get(table.status, "called off")
     ]
@@ -232,6 +233,6 @@ def _incidents(table: Table, outcome: Outcome) -> str:
     return ", ".join([outcome.status, *(f"{table.names[seat]} {fate}" for seat, fate in fates.items())])
 
 
-def _summary(table: Table, outcome: Outcome) -> str:
+def summary_of(table: Table, outcome: Outcome) -> str:
     winners = " and ".join(table.names[seat] for seat, place in enumerate(outcome.places) if place == 1)
     return _incidents(table, outcome) + (f", won by {winners}" if winners else "")

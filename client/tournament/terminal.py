@@ -98,7 +98,7 @@ def show_next_step(tournament: Tournament, path: Path) -> None:
     folder = shell_word(path)
     disputed = next((table for table in tournament.open_tables if table.status == "disputed"), None)
     if tournament.is_finished:
-        step = f"standings {folder} --html standings.html"
+        step = f"publish {folder} site"
     elif tournament.unseated or not tournament.open_tables:
         step = f"seat {folder}"
     elif disputed:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from p2p.errors import NetworkError
 from p2p.links.inbox import Inbox
 from p2p.links.link import Link
-from p2p.links.pool import Gate, LinkPool
+from p2p.links.pool import Capacity, Gate, LinkPool
 from p2p.local.addresses import addresses_of, is_loopback
 from p2p.local.config import NetworkConfig
 from p2p.local.lan import Beacon, Lan
@@ -92,6 +92,9 @@ class Endpoint:
     def admitting(self, gate: Gate) -> AbstractContextManager[None]:
         return self._pool.admitting(gate)
 
+    def make_room(self, capacity: Capacity) -> None:
+        self._pool.capacity = capacity
+
     async def connect(self, addresses: Sequence[Address], pin: bytes) -> tuple[Link, bytes]:
         """A link to the pinned key, and the nonce with which it challenged us. Raises `NetworkError`."""
         # Another player's say-so is no reason to contact a public server.
@@ -108,9 +111,10 @@ class Endpoint:
         elif dialed := await secure_with(stream, address, key):
             await self._pool.introduce(dialed)
 
-    def announce(self, *, host: str = "", rules: str = "", match: str = "") -> None:
-        """On the LAN, in place of whatever was announced before."""
-        self._beacon = Beacon(pin_of(self.key).hex(), host, rules, match)
+    def announce(self, *, host: str = "", rules: str = "", match: str = "", desk: str = "") -> None:
+        """On the LAN, in place of whatever was announced before. A `desk` is open to all who can hear it."""
+        secret = self.secret.hex() if desk else ""
+        self._beacon = Beacon(pin_of(self.key).hex(), host, rules, match, desk, secret)
         self._nursery.start_soon(self._announce)
 
     async def become_player(self, secret: bytes, relays: Sequence[Address]) -> None:

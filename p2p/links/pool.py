@@ -1,11 +1,12 @@
 """Makes, accepts and keeps the links to peers: at most one for each key."""
 
 import ssl
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 
 import trio
+from msgspec import Struct, field
 
 from p2p.errors import NetworkError
 from p2p.links import handshake
@@ -24,6 +25,14 @@ MAX_HANDSHAKES = 32
 MAX_LINKS: dict[LinkRole, int] = {"player": 16, "spectator": 32, "stranger": 8}
 SIMULTANEOUS_SECONDS = 2.0
 
+
+class Capacity(Struct, frozen=True):
+    """By default, a table's."""
+
+    handshakes: int = MAX_HANDSHAKES
+    links: Mapping[LinkRole, int] = field(default_factory=MAX_LINKS.copy)
+
+
 Gate = Callable[[bytes, LinkRole], str | None]
 """Why a key may not link to us in that role, if it may not."""
 
@@ -37,6 +46,7 @@ class LinkPool:
         """`secret` is the invite's for our own role. A stranger's is empty."""
         self.role = role
         self.secret = secret
+        self.capacity = Capacity()
         self.links: dict[bytes, Link] = {}
         self._nursery = nursery
         self._inbox = inbox
@@ -87,7 +97,7 @@ class LinkPool:
 
     async def _answer(self, stream: trio.abc.Stream, via: Address, tls: ssl.SSLContext) -> None:
         # The oldest handshake gives way, so that idle connections cannot keep a real guest out.
-        if len(self._handshakes) == MAX_HANDSHAKES:
+        if len(self._handshakes) >= self.capacity.handshakes:
             self._handshakes.pop(0).cancel()
         link = None
         scope = trio.move_on_after(handshake.HANDSHAKE_SECONDS)
@@ -112,8 +122,8 @@ class LinkPool:
         while self._gate is None:
             await self._has_gate.wait()
         alike = [link for link in self.links.values() if link.role == role and link.key != key]
-        if len(alike) >= MAX_LINKS[role]:
-            return f"That peer has its limit of {MAX_LINKS[role]} {role}s already. Try again later."
+        if len(alike) >= (most := self.capacity.links[role]):
+            return f"That peer has its limit of {most} {role}s already. Try again later."
         return self._gate(key, role)
 
     def _adopt(self, link: Link) -> None:

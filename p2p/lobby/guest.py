@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from engine.content.loading import bundled_files
-from p2p.errors import NetworkError, Rejected
+from p2p.errors import AtADesk, NetworkError, Rejected
 from p2p.links.endpoint import Endpoint
 from p2p.links.handshake import nonce_from
 from p2p.links.inbox import QueuedCall, Received, Unlinked
@@ -12,6 +12,7 @@ from p2p.links.link import Link
 from p2p.lobby.host import LobbyWatcher
 from protocol.address import Address, relays_in
 from protocol.errors import Malformed, ProtocolError, TooNew
+from protocol.exchange.desk_frames import Reply
 from protocol.exchange.frames import (
     Admitted,
     Begin,
@@ -140,6 +141,8 @@ class LobbyGuest:
         match frame:
             case Rejection(reason):
                 raise Rejected(inert(reason))
+            case Reply():
+                raise AtADesk
             case Wait(salt) if guest and endpoint.role == "stranger":
                 if nonce_from(salt) != self._nonce:
                     raise Malformed("it changed its part of the check phrase")

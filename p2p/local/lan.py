@@ -1,4 +1,4 @@
-"""Finding tables and matches on the LAN, by multicast DNS. No secret is ever announced."""
+"""Finding tables and matches on the LAN, by multicast DNS. No table's secret is ever announced."""
 
 import secrets
 import sys
@@ -13,7 +13,7 @@ from msgspec import Struct
 from p2p.local.addresses import is_loopback, is_nearby, is_wildcard
 from protocol.address import MAX_ADDRESSES, Address
 from protocol.encoding import digest
-from protocol.exchange.invite import PIN_BYTES
+from protocol.exchange.invite import PIN_BYTES, SECRET_BYTES
 from protocol.text import inert
 
 if TYPE_CHECKING:
@@ -25,12 +25,16 @@ _LOOKUP_MILLISECONDS = 1000
 
 
 class Beacon(Struct, frozen=True):
-    """What is announced: an open table's host and rules, or else the tag of a match under way."""
+    """What is announced: an open table's host and rules, the tag of a match under way, or a desk."""
 
     pin: str
     host: str = ""
     rules: str = ""
     match: str = ""
+    desk: str = ""
+    """A tournament's title."""
+    secret: str = ""
+    """A desk's. It lets one ask to enter, and opens no table."""
 
 
 class Sighting(Struct, frozen=True):
@@ -126,8 +130,10 @@ def _read_sighting(info: "ServiceInfo") -> Sighting:
     beacon = msgspec.convert(
         {key: inert(value or "") for key, value in info.decoded_properties.items()}, Beacon
     )
-    if len(bytes.fromhex(beacon.pin)) != PIN_BYTES:
-        raise ValueError("the pin has the wrong length")
+    if len(bytes.fromhex(beacon.pin)) != PIN_BYTES or len(
+        bytes.fromhex(beacon.secret)
+    ) != SECRET_BYTES * bool(beacon.desk):
+        raise ValueError("the pin or the secret has the wrong length")
     # Anyone can announce anything, and must not be able to send us to a machine elsewhere.
     hosts = [host for host in info.parsed_addresses()[:MAX_ADDRESSES] if is_nearby(host)]
     if not hosts:

@@ -13,6 +13,7 @@ from engine.content.loading import MAX_PLAYERS, MIN_PLAYERS
 from protocol.address import Address, Addresses
 from protocol.encoding import MAX_ARRAY_ITEMS, Hash, Natural, Record, decode
 from protocol.errors import Malformed
+from protocol.exchange.desk_frames import DeskFrame
 from protocol.exchange.invite import SECRET_BYTES
 from protocol.history.evidence import Pair
 from protocol.history.genesis import ShortText, SignedGenesis, Terms
@@ -193,7 +194,7 @@ class Punch(_Frame, frozen=True, tag="punch"):
 
 LobbyFrame = Join | Watch | Wait | Admitted | Roster | LobbyChat | Proposal | Endorsement | Begin | Rejection
 FirstFrame = LobbyFrame | Gossip | Progress | Astray | Ping | Goodbye
-Frame = FirstFrame | Contents | Rematch | InTouch | Heard | Talk | Pinned | Echo | Punch
+Frame = FirstFrame | Contents | Rematch | InTouch | Heard | Talk | Pinned | Echo | Punch | DeskFrame
 _TAGS = frozenset(kind.__struct_config__.tag for kind in get_args(Frame))
 
 

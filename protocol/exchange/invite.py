@@ -59,7 +59,7 @@ def read_invite(text: str) -> Invite:
     """Letter case, spaces, line breaks, quotes and other punctuation make no difference."""
     code = re.sub("[^a-z0-9]", "", text[:MAX_INVITE_CHARACTERS].lower())
     # People paste the whole command, or the whole message, that they were sent.
-    code = re.sub("^(.*?saltledger)?(join|watch)(?=salt)", "", code)
+    code = re.sub("^(.*?saltledger)?(join|watch|enter)(?=salt)", "", code)
     if not code.startswith(PREFIX):
         raise Malformed(
             f"That is not an invite, one long word that begins with {PREFIX!r}, nor a code like {EXAMPLE}."

@@ -40,6 +40,7 @@ class Table:
     """One table of one round: who sits there, the matches handed in for it, and any ruling on them."""
 
     def __init__(self, seating: Seating, seated: SeatedTable) -> None:
+        self.seating = seating
         self.round = seating.round
         self.number = seated.table
         self.attempt = seated.attempt

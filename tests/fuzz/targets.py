@@ -20,6 +20,7 @@ from protocol.address import Address
 from protocol.encoding import encode
 from protocol.errors import ProtocolError
 from protocol.exchange import frames, invite
+from protocol.exchange.desk_frames import Glimpse, Sitting, Slip
 from protocol.exchange.short_code import code_completions, read_short_code
 from protocol.files import match_file
 from protocol.files.verification import verify
@@ -127,6 +128,7 @@ def some_frames():
         frames.Punch("ask", ADDRESSES[0]),
         frames.Join("Bo", bytes(32), "1.0.0", bytes(32), ADDRESSES),
         frames.Roster(Terms("voyage", "sealed"), 3, (frames.Seated("Bo", identity.key, False),)),
+        Slip("Bo", sitting=Sitting(Glimpse((1, 1, 1), True, (0,), 3, (1,), (60, 9)), "salt")),
         progress_of(match),
     ):
         yield encode(each)

@@ -3,6 +3,7 @@
 import click
 
 from client.commands.tournament.acts import add, new_key, no_show, rule, seat, submit, take_back, withdraw
+from client.commands.tournament.desk import open_desk
 from client.commands.tournament.founding import new
 from client.commands.tournament.showing import publish, standings, status, verify
 
@@ -16,6 +17,7 @@ class _InOrderOfUse(click.Group):
     "tournament",
     cls=_InOrderOfUse,
     commands=[
+        open_desk,
         new,
         seat,
         submit,
@@ -32,7 +34,7 @@ class _InOrderOfUse(click.Group):
     ],
 )
 def command() -> None:
-    """Run a tournament by passing files around, or verify one from its folder.
+    """Run a tournament, at a desk or by passing files around, or verify one.
 
-    Players use `host` and `join` with --seating.
+    Players use `enter` with a desk's code, or `host` and `join` with --seating.
     """

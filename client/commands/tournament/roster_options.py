@@ -38,11 +38,11 @@ class RosterSource(NamedTuple):
 
     def preview(self, *, as_json: bool) -> None:
         """What `--dry-run` prints."""
-        from client.tournament import terminal
+        from client.tournament import exports, terminal
 
         entrants = self._read(is_shown=not as_json)
         if as_json:
-            terminal.say_json({"event": "entrant", "name": each.name, "key": each.key} for each in entrants)
+            terminal.say_json(map(exports.entrant_line, entrants))
         else:
             terminal.say(f"{len(entrants)} players. Nothing was signed.")
 

@@ -67,12 +67,19 @@ class Invitations:
             else notes
         )
 
-    def line_to_send(self) -> str:
+    def command(self, verb: str) -> str:
+        """What a friend types to come."""
         invited, mailboxes = self.invited, self._endpoint.config.mailboxes
-        words = ["saltledger join", invited.short or invited.code]
-        if invited.short and mailboxes != public_mailboxes():
+        short, long = (
+            (invited.short_watch, invited.watch) if verb == "watch" else (invited.short, invited.code)
+        )
+        words = ["saltledger", verb, short or long]
+        if short and mailboxes != public_mailboxes():
             words += [f'--mailbox "{url}"' for url in mailboxes]
-        return f"Come and play Saltledger! {_how_to_install()} open a terminal and type: {' '.join(words)}"
+        return " ".join(words)
+
+    def line_to_send(self, verb: str = "join") -> str:
+        return f"Come and play Saltledger! {_how_to_install()} open a terminal and type: {self.command(verb)}"
 
     async def open(self) -> None:
         """Reach out as the options ask. Returns once there is something to hand out."""

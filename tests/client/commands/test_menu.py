@@ -2,7 +2,7 @@ import signal
 
 import pytest
 
-from client.home_screen.pages import join_command
+from client.home_screen.pages import code_command
 from tests.client.processes import needs_pty, on_terminal, run
 from tests.client.terminal import ENTER
 
@@ -77,4 +77,13 @@ def test_plain_asks_the_same_by_number():
     ],
 )
 def test_a_code_may_come_with_the_whole_message(typed, words):
-    assert join_command(typed) == ("join", *words)
+    assert code_command("join", typed) == ("join", *words)
+
+
+def test_a_desks_pasted_message_enters_its_tournament_whichever_page_it_is_pasted_on():
+    message = "Come and play! Type: saltledger enter 12-amber-gull To watch: saltledger watch 13-oar-tide"
+    assert (
+        code_command("join", message)
+        == code_command("enter", "12-amber-gull")
+        == ("enter", "--", "12-amber-gull")
+    )

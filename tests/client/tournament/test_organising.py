@@ -5,6 +5,7 @@ from client.tournament import organiser
 from p2p.errors import StorageError
 from tests.client.tournament.cups import Cup, give_identity
 from tests.client.tournament.matches import ReservedTable
+from tests.protocol.tournament.events import identity_of
 
 
 def test_seat_prints_a_line_for_each_table(cup):
@@ -137,3 +138,33 @@ def test_a_full_disk_leaves_the_folder_as_it_was(cup, monkeypatch, failing):
         cup.submit(match)
     assert cup.contents() == before
     cup.submit(match)
+
+
+def test_late_entry_a_new_key_a_return_a_clock_and_a_final_work_by_hand(cup):
+    cup.found(4, 2, "--final", 2, "--clock", "10+5").run("seat")
+    cup.run("withdraw", "Ada")
+    cup.run("return", "ada")
+    assert "called Bo already" in cup.run("add", "B0", identity_of("Ed").key.hex(), status=2).stderr
+    assert "is not a key" in cup.run("add", "Ed", "1234", status=2).stderr
+    cup.run("add", "Ed", identity_of("a lost one").key.hex().upper())
+    cup.run("new-key", "Ed", identity_of("Ed").key.hex(), "--reason", "A new laptop.")
+    for _ in range(2):
+        cup.finish_tables()
+        seated = cup.run("seat").stdout
+    assert "The final" in seated and cup.table().reservation.terms.clock.turn_ms == 5000
+    cup.finish_tables()
+    lines = cup.lines("verify")
+    assert [line["kind"] for line in lines if "kind" in line] == ["withdrawal", "return", "entry", "new-key"]
+    assert [line["final"] for line in lines if line["event"] == "standing"] == [1, 2, 0, 0, 0]
+
+
+def test_what_a_killed_command_wrote_and_never_listed_is_cleared_by_the_next(cup, monkeypatch):
+    cup.found(2, 1).run("seat")
+    index = (cup.path / "index.json").read_bytes()
+    with monkeypatch.context() as killed:
+        killed.setattr("client.tournament.organiser.remove_unlisted", lambda *paths: None)
+        cup.finish_tables()
+    (cup.path / "index.json").write_bytes(index)
+    cup.run("status", status=1)
+    cup.run("no-show", "Ada")
+    assert not list(cup.path.glob("matches/*")) and cup.lines("status", event="table")[0]["files"] == []

@@ -1,0 +1,80 @@
+"""What waits for the organiser's decision, each with its evidence."""
+
+from collections.abc import Iterator
+
+from client.desk.hall.pages import names_of
+from client.desk.hall.scene import Choice, Matter
+from client.text.nouns import listed
+from client.tournament import report
+from protocol.desk.clerk import AWAY_SECONDS, Clerk
+from protocol.desk.door import Applicant
+from protocol.desk.floor import Survey
+from protocol.tournament.table import Table
+
+
+def matters_for(clerk: Clerk, evidence: dict[str, str]) -> Iterator[Matter]:
+    """`evidence` is what verifying each match file said, by its hash, where that is known."""
+    for survey in clerk.floor.surveys.values():
+        if survey.table.status == "disputed":
+            yield _dispute(survey, evidence)
+        elif clerk.is_overdue(survey) and survey.glimpse.absent:
+            yield _lateness(survey)
+    yield from (_claim(each) for each in clerk.door.applicants if each.asks_for != "entry")
+    if names := [each.name for each in clerk.door.applicants if each.asks_for == "entry"]:
+        late = ", from the next round on" if clerk.tournament.round else ""
+        admit = Choice("Admit" if len(names) == 1 else "Admit all", "admit all")
+        yield Matter(
+            f"Asking to enter{late}: {names_of(names)}.",
+            (admit, Choice("Refuse…", f"refuse {names[-1]}", True)),
+        )
+
+
+def _claim(applicant: Applicant) -> Matter:
+    name, is_new_key = applicant.name, applicant.asks_for == "new key"
+    text = f"{name} has withdrawn, and asks to come back."
+    if is_new_key:
+        text = (
+            f"Someone says that they are {name}, who has lost their key. Ask {name} whether "
+            f"`saltledger whoami` now shows a key that begins {applicant.key[:16]}."
+        )
+    admit = Choice("Replace the key" if is_new_key else "Take back", f"admit {name}", is_new_key)
+    return Matter(text, (admit, Choice("Refuse", f"refuse {name}")))
+
+
+def _lateness(survey: Survey) -> Matter:
+    table, where = survey.table, _where(survey.table)
+    absent = [seat for seat in range(len(table.names)) if seat in survey.glimpse.absent]
+    missing = [table.names[seat] for seat in survey.missing]
+    stuck = [table.names[seat] for seat in absent if seat not in survey.missing]
+    facts = [f"Table {where} has not begun." if survey.sitting else f"Table {where} has not been heard from."]
+    facts += [f"Not at the desk: {listed(missing)}."] if missing else []
+    facts += [f"At the desk, and not at the table: {listed(stuck)}."] if stuck else []
+    choices = [Choice(f"No-show: {name}", f"no-show {name}", True) for name in missing or stuck]
+    choices += [Choice("Invite by hand", f"invite {where}")] if survey.sitting and missing else []
+    return Matter(" ".join(facts), tuple(choices))
+
+
+def _dispute(survey: Survey, evidence: dict[str, str]) -> Matter:
+    table, where = survey.table, _where(survey.table)
+    facts, choices = [f"Table {where} needs a ruling."], []
+    away = [name for seat, name in enumerate(table.names) if survey.seconds_away[seat] >= AWAY_SECONDS]
+    for number, submission in table.submissions.items():
+        facts += [
+            f"File {number}: {report.summary_of(table, submission.outcome)}.",
+            evidence.get(submission.sha256, ""),
+        ]
+        line = f"accept {where} file {number}"
+        if submission.outcome.status == "claimed":
+            choices += [
+                Choice(f"Uphold against {n}", f"{line} against {n} because ", True)
+                for n in away or table.names
+            ]
+        else:
+            choices.append(Choice(f"Accept file {number}", f"{line} because ", True))
+    facts.append(f"The desk lost touch with {listed(away)}." if away else "The desk saw nobody go.")
+    choices += [Choice(verb.capitalize(), f"{verb} {where} because ", True) for verb in ("replay", "void")]
+    return Matter(" ".join(filter(None, facts)), tuple({choice.label: choice for choice in choices}.values()))
+
+
+def _where(table: Table) -> str:
+    return f"{table.round}.{table.number}"

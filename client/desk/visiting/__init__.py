@@ -1,0 +1,1 @@
+"""An entrant's and an onlooker's side of a desk."""

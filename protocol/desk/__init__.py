@@ -1,0 +1,1 @@
+"""What a tournament's desk decides, and what its visitors check. The time is always passed in."""
