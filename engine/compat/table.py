@@ -163,6 +163,7 @@ NAMES = {
         "RESIZE_POLL_SECONDS": "client.frontends.screen.window:RESIZE_POLL_SECONDS",
         "ESCAPE_SECONDS": "client.frontends.screen.window:ESCAPE_SECONDS",
     },
+    "client.frontends.json_lines": {"MAX_UNREAD_LINES": "client.frontends.json_pipes:MAX_UNREAD_LINES"},
     "client.frontends.screen.layout": {
         "tabs": "client.console.verbs.table:panels",
         "LEAST_LOG_ROWS": "client.frontends.screen.table:LEAST_LOG_ROWS",

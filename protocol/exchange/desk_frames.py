@@ -14,7 +14,7 @@ from protocol.history.messages import Seats
 from protocol.identity import Signature
 from protocol.text import MAX_CHAT_CHARACTERS, MAX_NAME_CHARACTERS
 
-PIECE_BYTES = 128 * 1024
+PIECE_BYTES = 32 * 1024
 MAX_GLIMPSES = MAX_ARRAY_ITEMS
 
 Place = tuple[Natural, Natural, Natural]

@@ -114,7 +114,7 @@ def _live_lines():
     front_end.show(lobby, news)
     front_end.show(MatchScene(people, view, 0, is_networked=True, **busy), [])
     front_end.show(MatchScene(people, view, 0, ending=Ending("left", "why", "a file", "a hash")), [])
-    return [json.loads(line) for line in front_end._unwritten] + [json.loads(request_line(view, 7))]
+    return [json.loads(line) for line in front_end._out._unwritten] + [json.loads(request_line(view, 7))]
 
 
 def _first_of_each_kind(lines):

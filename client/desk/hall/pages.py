@@ -44,11 +44,16 @@ def winners_of(tournament: Tournament) -> str:
 def news_of(tournament: Tournament, act: Act) -> str:
     match act:
         case Seating():
-            tables = f"at {count(len(act.tables), 'table')}" if act.tables else "with a bye"
-            return f"{report.round_title(tournament, act.round)} is seated, {tables}."
+            title = report.round_title(tournament, act.round)
+            if act.bye:
+                return f"{title}: {act.bye.name} has a bye."
+            if again := [str(each.table) for each in act.tables if each.attempt > 1]:
+                return f"{title}: table {listed(again)} is seated again."
+            return f"{title} is seated, at {count(len(act.tables), 'table')}."
         case Submission():
             table = tournament.table(act.round, act.table, act.attempt)
-            return f"{str(table).capitalize()}: {report.summary_of(table, act.outcome)}."
+            where = "The final" if tournament.is_final(table.round) else str(table).capitalize()
+            return f"{where}: {report.summary_of(table, act.outcome)}."
         case Closing():
             return "The first round is being drawn."
         case Draw():
@@ -63,12 +68,14 @@ def _standings(tournament: Tournament, remark_on: Callable[[str], str], own_key:
     keys = [each.player.key for each in standings]
     rows: list[tuple[str, ...]] = [
         (
-            *map(str, (each.rank if tournament.round else "", each.points, each.played)),
+            *map(str, (each.rank, each.points, each.played)),
             report.name_in_standings(tournament, key) + remark_on(key),
         )
         for key, each in zip(keys, standings, strict=True)
     ]
     own_row = keys.index(own_key) if own_key in keys else None
+    if not tournament.round:
+        return Page("Standings", ("Players so far",), [row[-1:] for row in rows], own_row=own_row)
     return Page("Standings", ("Rank", "Points", "Played", "Player"), rows, (0, 1, 2), own_row=own_row)
 
 

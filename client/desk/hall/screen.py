@@ -55,7 +55,7 @@ class HallScreen(PointingWindow):
         )
         foot = [dim("─" * cells), *latest, *flow(map(_button, choices), cells)]
         room = max(0, rows - 3 - len(foot))
-        head = wrap(bold(text(scene.headline)), cells)
+        head = ["", *wrap(bold(text(scene.headline)), cells)]
         body, self._scroll = scrolled(self._body(cells), self._scroll, cells, max(0, room - len(head)))
         lines = [bar, *(f" {line}" for line in [*[*head, *body, *[""] * room][:room], *foot])]
         confirm = button("action", "confirm", "Confirm (Enter)", "confirm") if self.buffer.text else ""
@@ -70,7 +70,7 @@ class HallScreen(PointingWindow):
         lines = wrap_all(map(text, scene.notes), cells)
         if scene.matters:
             more = len(scene.matters) - MOST_MATTERS
-            lines.append(rule("To decide", cells, f"and {more} more" if more > 0 else ""))
+            lines += ["", rule("To decide", cells, f"and {more} more" if more > 0 else "")]
         for matter in scene.matters[:MOST_MATTERS]:
             lines += [*wrap(text(matter.text), cells), *flow(map(_button, matter.choices), cells)]
         pages = {page.title: page for page in scene.pages}

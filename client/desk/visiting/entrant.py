@@ -230,6 +230,9 @@ class Entrant(Visitor):
         )
         return replace(
             scene,
+            notes=()
+            if self._own_table()
+            else ("Stay here, and you will be taken to your table with a bell.",),
             choices=(*back, Choice("Withdraw…", "withdraw", needs_thought=True)),
             facts={"entrant": exports.entrant_line(player), **scene.facts},
         )
