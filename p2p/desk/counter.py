@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import count
 
 import trio
 from msgspec import Struct, field
@@ -30,8 +31,8 @@ BOARD_SECONDS = 2.0
 class _Visitor(Struct):
     link: Link
     slip: Slip | None = None
-    pieces_sent: int = 0
     reply: Reply | None = None
+    sending: trio.CancelScope = field(default_factory=trio.CancelScope)
     board: bytes = b""
     upload: trio.MemorySendChannel[Piece] | None = None
     turn: trio.Lock = field(default_factory=trio.Lock)
@@ -41,9 +42,10 @@ class _Visitor(Struct):
 class Counter:
     """What arrives is only noted, so that no flood of frames makes work. `serve` does the rest."""
 
-    def __init__(self, endpoint: Endpoint) -> None:
+    def __init__(self, endpoint: Endpoint, nursery: trio.Nursery) -> None:
         self.records = 0
-        self._endpoint = endpoint
+        self._endpoint, self._nursery = endpoint, nursery
+        self._has_more = trio.Event()
         self._visitors: dict[str, _Visitor] = {}
         self._pieces: list[bytes] = []
         self._board, self._board_due = b"", 0.0
@@ -80,9 +82,11 @@ class Counter:
     def add_record(self, document: bytes) -> None:
         self.records += 1
         self._pieces += [framed(piece_of(document, at)) for at in range(0, len(document), PIECE_BYTES)]
+        self._has_more.set()
+        self._has_more = trio.Event()
 
     def serve(self, reply_to: Callable[[str, Slip], Reply], board: Callable[[], Board]) -> None:
-        """Send each visitor what is new to it, as far as its link has room."""
+        """Send each visitor what is new to it."""
         now = trio.current_time()
         if now >= self._board_due:
             self._board, self._board_due = framed(board()), now + BOARD_SECONDS
@@ -90,7 +94,7 @@ class Counter:
             link, slip = visitor.link, visitor.slip
             if link.role == "player" and not (slip and slip.name) and now - link.opened_at > NAMELESS_SECONDS:
                 link.cut()
-            if slip and link.queued_bytes < PIECE_BYTES:
+            if slip:
                 self._send_news(visitor, reply_to(key, slip))
 
     def turn_away(self, key: str, reason: str) -> None:
@@ -118,8 +122,10 @@ class Counter:
         return bytes(data)
 
     def _see_off(self, key: str) -> None:
-        if (visitor := self._visitors.pop(key, None)) and visitor.upload:
-            visitor.upload.close()
+        if visitor := self._visitors.pop(key, None):
+            visitor.sending.cancel()
+            if visitor.upload:
+                visitor.upload.close()
 
     def _visitor_on(self, link: Link) -> _Visitor | None:
         visitor = self._visitors.get(link.key.hex())
@@ -141,12 +147,22 @@ class Counter:
 
     def _send_news(self, visitor: _Visitor, reply: Reply) -> None:
         link = visitor.link
+        if visitor.reply is None:
+            self._nursery.start_soon(self._send_records, visitor)
         if reply != visitor.reply:
             visitor.reply = reply
             link.send(reply)
-        while visitor.pieces_sent < len(self._pieces) and link.queued_bytes < PIECE_BYTES:
-            link.send_framed(self._pieces[visitor.pieces_sent])
-            visitor.pieces_sent += 1
-        if visitor.board != self._board and not (visitor.slip and visitor.slip.sitting):
+        is_in_hall = not (visitor.slip and visitor.slip.sitting)
+        if visitor.board != self._board and is_in_hall and link.queued_bytes < PIECE_BYTES:
             visitor.board = self._board
             link.send_framed(self._board)
+
+    async def _send_records(self, visitor: _Visitor) -> None:
+        """At the link's own pace, so that a slow visitor costs no memory."""
+        with visitor.sending:
+            for number in count():
+                while number == len(self._pieces):
+                    await self._has_more.wait()
+                if visitor.link.queued_bytes >= PIECE_BYTES:
+                    await visitor.link.wait_until_sent()
+                visitor.link.send_framed(self._pieces[number])

@@ -65,6 +65,7 @@ class Link:
         self._reader = reader
         self._queue: list[bytes] = []
         self._has_mail = trio.Event()
+        self._drained = trio.Event()
         self._scope = trio.CancelScope()
         self._is_parting = False
         self._ended = trio.Event()
@@ -99,6 +100,12 @@ class Link:
             self.queued_bytes += len(data)
             self._queue.append(data)
             self._has_mail.set()
+
+    async def wait_until_sent(self) -> None:
+        """For one who has much to send. It never returns if the link ends first."""
+        while self.queued_bytes:
+            self._drained = trio.Event() if self._drained.is_set() else self._drained
+            await self._drained.wait()
 
     def cut(self) -> None:
         self._scope.cancel()
@@ -181,6 +188,7 @@ class Link:
                 data, self._queue = b"".join(self._queue), []
                 await self._stream.send_all(data or framed(Ping()))
                 self.queued_bytes -= len(data)
+                self._drained.set()
 
 
 def send_to_all(links: Iterable[Link], frame: Frame) -> None:

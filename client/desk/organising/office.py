@@ -53,7 +53,7 @@ class Office:
     ) -> None:
         self._folder, self._endpoint, self._nursery = folder, endpoint, nursery
         self._clerk = Clerk(folder.tournament, policy, trio.current_time())
-        self._counter = Counter(endpoint)
+        self._counter = Counter(endpoint, nursery)
         self._attendant = Attendant(hall, lambda: self._view.scene(), self._obey)
         self._results = Results(folder, self._clerk, self._counter, workers, self._attendant.warn)
         self._invitations = Invitations(endpoint, nursery, self._attendant.tell)
