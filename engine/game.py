@@ -11,7 +11,7 @@ from engine.events import Log
 from engine.refusals import Reason, Refusal
 from engine.requests import Answer, DealerRequest, Leave
 from engine.state import Player, State
-from engine.steps import Decision, Question, Request, RuleSet, Steps
+from engine.steps import Decision, Question, RuleSet, Steps
 from engine.trading.leaving import remove_players
 from engine.trading.offers import check_named_goods, is_haggling
 from engine.trading.setup import ChooseFirstPlayer, StartWith
@@ -48,8 +48,7 @@ def question(state: State) -> Question | None:
 
 
 def dealer_request(state: State) -> DealerRequest | None:
-    step = state.agenda[0] if state.agenda else None
-    return step.request(state) if isinstance(step, Request) else None
+    return state.agenda[0].request(state) if state.agenda else None
 
 
 def choices(view: View) -> list[Action]:
@@ -96,21 +95,17 @@ def apply(state: State, given: Input, dealer: PromptDealer | None = None) -> tup
 
 def _take(state: State, given: Input, log: Log) -> Steps:
     """The whole agenda, once the step that waits has had its input."""
-    step, rest = state.agenda[0], state.agenda[1:]
+    agenda = state.agenda
     if type(given) is Answer:
-        if not isinstance(step, Request):
-            raise ValueError("the game has asked the dealer nothing")
-        return step.answered(state, given.values, log) + rest
+        return agenda[0].answered(state, given.values, log) + agenda[1:]
     if type(given) is Leave:
         return remove_players(state, given.seats, log)
-    if not isinstance(step, Decision):
-        raise Refusal(Reason.NOT_NOW)
-    if step.allows_free_actions:
+    if agenda[0].allows_free_actions:
         kind = type(given)
         for free_action in state.rules.free_actions:
             if kind is free_action.kind:
-                return free_action.perform(state, given, log) + state.agenda
-    return step.decide(state, given, log) + rest
+                return free_action.perform(state, given, log) + agenda
+    return agenda[0].decide(state, given, log) + agenda[1:]
 
 
 def _run(state: State, agenda: Steps, log: Log, dealer: PromptDealer | None = None) -> None:
@@ -124,11 +119,10 @@ def _run(state: State, agenda: Steps, log: Log, dealer: PromptDealer | None = No
                 urgent += reactions[type(event)](state, event)
         if urgent:
             agenda = urgent + agenda
-        step = agenda[0] if agenda else None
-        if step is not None and (following := step.run(state, log)) is not None:
+        if agenda and (following := agenda[0].run(state, log)) is not None:
             agenda = following + agenda[1:]
             continue
         state.agenda = agenda
-        if dealer is None or not isinstance(step, Request):
+        if not (dealer and agenda) or (request := agenda[0].request(state)) is None:
             return
-        agenda = _take(state, dealer(step.request(state)), log)
+        agenda = _take(state, dealer(request), log)

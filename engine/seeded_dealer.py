@@ -30,18 +30,18 @@ class SeededDealer:
     def answer(self, request: DealerRequest) -> Answer | Leave:
         """Do as asked. Whoever has named a good falsely must leave instead."""
         # The commonest come first, and not in a `match`, whose class patterns take several times as long.
-        if isinstance(request, Roll):
+        if type(request) is Roll:
             return Answer(tuple(map(self._stream.below, request.sides)))
-        if isinstance(request, Deal):
+        if type(request) is Deal:
             self._show(request.seat, request.handles)
-        elif isinstance(request, Reveal):
+        elif type(request) is Reveal:
             self._forget(request.seat, request.handles)
             return Answer(tuple([self.faces[handle] for handle in request.handles]))
-        elif isinstance(request, Give):
+        elif type(request) is Give:
             return self._give(request.transfers)
-        elif isinstance(request, Shuffle):
+        elif type(request) is Shuffle:
             self.faces = dict(enumerate(self._stream.shuffled(request.cards)))
-        else:
+        elif type(request) is Rebuild:
             self._rebuild(request)
         return Answer()
 

@@ -14,7 +14,7 @@ from engine.content.catalogue import Content
 from engine.content.loading import ContentFiles, bundled_files
 from engine.events import Event, Log
 from engine.ranking import first_place_wins, highest_score_first
-from engine.refusals import Refusal
+from engine.refusals import Reason, Refusal
 from engine.requests import DealerRequest
 from engine.state import State
 from engine.view import View
@@ -23,13 +23,25 @@ Question = Literal["discard", "trade", "answer", "sail", "compass", "stow", "cap
 
 
 class Step(Struct, frozen=True, gc=False):
+    """Each of the three kinds below overrides what it can do, and leaves the rest undone or refused."""
+
+    allows_free_actions: ClassVar[bool] = False
+
     def is_void(self, state: State) -> bool:
         """Asked when a player has just left: should this step be dropped?"""
         return False
 
     def run(self, state: State, log: Log) -> "Steps | None":
-        """None for a step that waits, and so does nothing by itself."""
         return None
+
+    def decide(self, state: State, action: Action, log: Log) -> "Steps":
+        raise Refusal(Reason.NOT_NOW)
+
+    def request(self, state: State) -> DealerRequest | None:
+        return None
+
+    def answered(self, state: State, values: tuple[int, ...], log: Log) -> "Steps":
+        raise ValueError("the game has asked the dealer nothing")
 
 
 Steps = tuple[Step, ...]
@@ -44,7 +56,6 @@ class Decision(Step, frozen=True):
     """Waits for one seat."""
 
     question: ClassVar[Question]
-    allows_free_actions: ClassVar[bool] = False
 
     def seat(self, state: State) -> int:
         return state.active

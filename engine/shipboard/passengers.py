@@ -14,7 +14,8 @@ def passenger_at(board: ShipBoard, post: str) -> str | None:
 
 def free_berths(content: Content, board: ShipBoard) -> list[str]:
     """The spaces that could take a Passenger. Crew give way, so only another Passenger fills one."""
-    found = spaces(content, board.slots)
-    return [
-        post for post, improvement in found.items() if improvement.berth and not passenger_at(board, post)
-    ]
+    berths = []
+    for post, improvement in spaces(content, board.slots).items():
+        if improvement.berth and not passenger_at(board, post):
+            berths.append(post)
+    return berths

@@ -31,9 +31,9 @@ class TradeAndPlay(Decision, frozen=True):
         return [*map(Play, islice(hands, MAX_SELECTIONS)), *possible_purchases(state), *sample_offers(view)]
 
     def decide(self, state: State, action: Action, log: Log) -> Steps:
-        if isinstance(action, Offer):
+        if type(action) is Offer:
             return (*open_offer(state, action, log), self)
-        if isinstance(action, Buy):
+        if type(action) is Buy:
             return (*buy(state, action, log), self)
         if not isinstance(action, Play):
             raise Refusal(Reason.NOT_NOW)

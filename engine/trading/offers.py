@@ -49,13 +49,14 @@ def sample_offers(view: View) -> list[Offer]:
     if partner is None:
         return []
     cards, wants, offers = state.content.cards, (state.top_card(view.seat).good,), []
-    for handle in state.players[view.seat].hand:
+    me = state.players[view.seat]
+    for handle in me.hand:
         good = cards[view.known[handle]].good
         if good not in wants:
             offers.append(Offer(None, ((handle, good),), wants))
             if len(offers) == SAMPLE_SWAPS:
                 break
-    if not trade_obstacle(state, view.seat, partner, 1, SAMPLE_BID):
+    if me.ducati >= SAMPLE_BID and not trade_obstacle(state, view.seat, partner, 1, SAMPLE_BID):
         offers.append(Offer(None, (), wants, SAMPLE_BID))
     return offers
 

@@ -41,9 +41,11 @@ def dice_for(state: State, node: str, gun: Gun) -> int:
 
 
 def _choices(state: State) -> list[Fire]:
-    board = state.players[state.active].board
-    menu: list[Fire] = []
-    for member in board.crew if board.fresh_orders else ():
+    player = state.players[state.active]
+    board, menu = player.board, []
+    if not board.fresh_orders or not state.chart.places[player.place].at_sea:
+        return []
+    for member in board.crew:
         if member.post in ARTILLERY_NODES and (gun := gun_at(state.content, board, member.post)):
             for target in ships_in_line(state, member.post, gun):
                 if isinstance(target, str) or plunder_left(state, target):

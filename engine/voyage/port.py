@@ -24,7 +24,11 @@ KNACK = 1
 
 def visitors(state: State) -> list[CrewMember]:
     """The active player's crew who could take a Port action now."""
-    return [member for member in state.player.board.crew if not member.fatigued] if state.in_port else []
+    fresh = []
+    for member in state.players[state.active].board.crew if state.in_port else ():
+        if not member.fatigued:
+            fresh.append(member)
+    return fresh
 
 
 def _send_ashore(state: State, name: str) -> CrewMember:
@@ -47,11 +51,9 @@ def haggled(state: State, member: CrewMember, price: int) -> int:
 
 def _budgets(state: State) -> list[tuple[str, int]]:
     """Each visitor, with the highest listed price that it could meet."""
-    player, budgets = state.players[state.active], []
-    purse = player.ducati if player.ducati > 0 else 0
-    for member in player.board.crew if state.in_port else ():
-        if not member.fatigued:
-            budgets.append((member.name, purse + _knack(state, member, "haggler")))
+    ducati, budgets = state.players[state.active].ducati, []
+    for member in visitors(state):
+        budgets.append((member.name, (ducati if ducati > 0 else 0) + _knack(state, member, "haggler")))
     return budgets
 
 
@@ -172,7 +174,8 @@ def _sell(state: State, action: Sell, log: Log) -> Steps:
 
 
 def is_bound_elsewhere(state: State, passenger: str) -> bool:
-    return state.chart.places[state.content.passengers[passenger].harbor].region != state.place.region
+    places, here = state.chart.places, state.players[state.active].place
+    return places[state.content.passengers[passenger].harbor].region != places[here].region
 
 
 def _ferries(state: State) -> list[Ferry]:

@@ -22,7 +22,9 @@ class PlayerPhase(Automatic, frozen=True):
         for member in board.crew:
             if member.fatigued:
                 update_member(board, CrewMember(member.name, member.post, member.strain))
-        refresh_orders(board, content.ship.order_refresh + anyone_has_trait(content, board, "bosun"))
+        refresh_orders(board, content.ship.order_refresh)
+        if board.issued_orders and anyone_has_trait(content, board, "bosun"):
+            refresh_orders(board, 1)
         return ()
 
 

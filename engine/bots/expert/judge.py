@@ -10,6 +10,7 @@ from engine.bots.steady import card_play, storm_sense
 from engine.bots.steady.assets import distances_to
 from engine.bots.steady.navigation import Navigator
 from engine.bots.steady.outlook import Outlook
+from engine.game import question
 from engine.state import State
 from engine.tempest.storm import discovery, is_lost, is_won, numbers, peril, storm_of
 from engine.tempest.threats import flagship
@@ -44,6 +45,7 @@ class Judge:
     def __init__(self, start: View, imagined: Known) -> None:
         self._start, self._imagined = start, imagined
         self._forecasts: dict[object, float] = {}
+        self._fields: dict[object, float] = {}
         self._ships: dict[object, float] = {}
         self._bearings: dict[object, float] = {}
         self._voyages: dict[tuple[int, int], float] = {}
@@ -80,7 +82,16 @@ class Judge:
     def _field(self, state: State, sure: list[int]) -> float:
         """The rivals' mean standing."""
         rivals = state.staying_from(self._start.seat)[1:]
-        return sum([self._rival(state, seat, sure[seat]) for seat in rivals]) / max(1, len(rivals))
+        # Most of our moves change none of this.
+        key = (
+            (state.active, question(state), len(state.deck), state.venice_window),
+            tuple([(len(player.markers), player.prestige) for player in state.players]),
+            tuple([(seat, sure[seat], state.players[seat].hand) for seat in rivals]),
+        )
+        if (field := self._fields.get(key)) is None:
+            standings = [self._rival(state, seat, sure[seat]) for seat in rivals]
+            field = self._fields[key] = sum(standings) / max(1, len(rivals))
+        return field
 
     def _rival(self, state: State, seat: int, sure: int) -> float:
         outlook = Outlook(state, seat)

@@ -19,18 +19,21 @@ class SteadyBot:
     """Takes the option that it prices highest. It keeps nothing between decisions."""
 
     def choose(self, view: View) -> Action:
-        return max(options(view), key=attrgetter("gain")).action
+        return max(options(view, only_likely=True), key=attrgetter("gain")).action
 
 
-def options(view: View) -> list[Option]:
-    """The legal moves that are worth a thought. There is always one."""
+def options(view: View, *, only_likely: bool = False) -> list[Option]:
+    """The legal moves that are worth a thought. There is always one.
+
+    `only_likely` saves time by leaving out some that cannot be the best.
+    """
     outlook = Outlook(view.state, view.seat)
     match question(view.state):
         case "discard":
             return card_play.discards(view, outlook)
         case "trade":
             asking = bargaining.requests if view.state.rules.is_cooperative else bargaining.offers
-            return card_play.plays_and_purchases(view, outlook) + asking(view, outlook)
+            return card_play.plays_and_purchases(view, outlook, only_likely) + asking(view, outlook)
         case "answer":
             return bargaining.answers(view, outlook)
         case "sail":
@@ -38,7 +41,7 @@ def options(view: View) -> list[Option]:
         case "compass":
             return jumps(view, outlook)
         case "stow":
-            return card_play.stows(view, outlook) + _on_arrival(outlook)
+            return card_play.stows(view, outlook) + _on_arrival(outlook, only_likely)
         case "captain":
             return _appointments(view)
         case None:
@@ -52,14 +55,14 @@ def _appointments(view: View) -> list[Option]:
     return [Option(0.0 if name == liked else -0.1, Appoint(name)) for name in free]
 
 
-def _on_arrival(outlook: Outlook) -> list[Option]:
+def _on_arrival(outlook: Outlook, only_likely: bool) -> list[Option]:
     state, orders = outlook.state, outlook.board.fresh_orders
     found = []
     if crew := visitors(state):
         found += [option for kind in Errands(outlook, crew).at(state.place) for option in kind]
     if orders:
         work, sailed = ShipWork(outlook), state.steps_sailed > 0
-        jobs = work.moves(state.place, sailed=sailed)
+        jobs = work.moves(state.place, sailed=sailed, only_gains=only_likely)
         jobs += work.attacks(state.place, outlook.me.heading, orders, sailed=sailed)
         found += [Option(job.gain, job.action) for job in jobs]
     return found

@@ -35,7 +35,7 @@ def discards(view: View, outlook: Outlook) -> list[Option]:
     return against_best(options)
 
 
-def plays_and_purchases(view: View, outlook: Outlook) -> list[Option]:
+def plays_and_purchases(view: View, outlook: Outlook, only_likely: bool = False) -> list[Option]:
     state, me, hand = view.state, view.me, hand_of(view)
     load, purchases = cards_to_play(state), possible_purchases(state)
     if len(hand) < load:
@@ -48,6 +48,7 @@ def plays_and_purchases(view: View, outlook: Outlook) -> list[Option]:
     options = [
         Option(worth - best.worth, Play(tuple([handle for handle in me.hand if view.known[handle] in cards])))
         for worth, _, cards in plays
+        if worth == best.worth or not only_likely
     ]
     price: float = card_price(state)
     if state.rules.has_ship_board and me.ducati - price < CASH_FOR_PORT:

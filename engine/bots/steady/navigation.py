@@ -93,7 +93,7 @@ class Navigator:
         key = site, orders, self._work.aims.get((place.name, heading))
         if (labour := self._labours.get(key)) is None:
             if site not in self._moves:
-                self._moves[site] = self._work.moves(place, sailed=sailed, slack=0.0)
+                self._moves[site] = self._work.moves(place, sailed=sailed, only_gains=True)
             jobs = self._moves[site] + self._work.attacks(place, heading, orders, sailed=sailed)
             gain, used = schedule(jobs, orders)
             if sailed and not place.at_sea:

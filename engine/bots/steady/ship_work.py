@@ -97,9 +97,9 @@ class ShipWork:
             worth -= outlook.prices["treasures"] * effect["treasures"] * 0.8
         return worth
 
-    def moves(self, place: Place, *, sailed: bool, slack: float = 1.0) -> list[Job]:
-        """Each Move that loses less than `slack`, if the turn is to end at this place."""
-        at_sea, jobs = place.at_sea, []
+    def moves(self, place: Place, *, sailed: bool, only_gains: bool = False) -> list[Job]:
+        """Each Move worth a thought, if the turn is to end at this place."""
+        at_sea, slack, jobs = place.at_sea, 0 if only_gains else 1, []
         nodes = [node for node in ("lookout", *READY) if node not in self._taken]
         for member in self._board.crew:
             cost = self.order_price + self.post_worth(member, member.post, at_sea=at_sea, sailed=sailed)
