@@ -14,14 +14,14 @@ class SeededDealer:
         self._content = content
         self._stream = stream
         self.faces: dict[int, int] = {}
-        """The card number behind every handle. It is replaced and never changed, because copies share it."""
+        """The card number behind every handle."""
         self.known: list[Known] = [{} for _ in range(players)]
         """By seat. An entry is replaced and never changed, because views share it."""
 
     def copy(self) -> "SeededDealer":
         """A dealer that will deal and roll as this one would."""
         twin = SeededDealer(self._content, 0, self._stream.copy())
-        twin.faces, twin.known = self.faces, self.known[:]
+        twin.faces, twin.known = self.faces.copy(), self.known.copy()
         return twin
 
     def view(self, state: State, seat: int) -> View:

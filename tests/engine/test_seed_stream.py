@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 
 from engine.game import apply, dealer_request
-from engine.requests import Answer, Roll
+from engine.requests import Answer, Deal, Roll, Shuffle
 from engine.seed_stream import SeedStream
 from engine.seeded_dealer import SeededDealer
 from engine.trading.drawing import Draw
@@ -86,3 +86,13 @@ def test_t12_every_depth_of_venice_in_the_middle_fifth_is_as_likely(size, depths
             state = apply(state, dealer.answer(dealer_request(state)))[0]
         found.append(depth)
     assert_uniform(found, depths)
+
+
+def test_a_copy_of_a_dealer_deals_and_rolls_as_it_would_and_leaves_it_alone():
+    dealer = SeededDealer(CONTENT, 2, SeedStream(b"salt"))
+    dealer.answer(Shuffle((1, 2, 3, 4)))
+    twin, dice = dealer.copy(), Roll((1000,) * 12)
+    twin.answer(Deal(0, (2,)))
+    rolled = twin.answer(dice)
+    assert (twin.known, dealer.known) == ([{2: dealer.faces[2]}, {}], [{}, {}])
+    assert dealer.answer(dice) == rolled

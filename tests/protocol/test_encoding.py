@@ -73,3 +73,8 @@ def test_any_bytes_are_read_or_refused_as_malformed(data):
 
 def test_digests_keep_purposes_and_fields_apart():
     assert len({digest("a", b"bc"), digest("ab", b"c"), digest("a", b"b", b"c"), digest("a", "bc")}) == 4
+
+
+def test_a_complaint_names_the_place_in_the_value_itself():
+    with pytest.raises(Malformed, match=r"Expected `int`, got `str` - at `\$\[1\]\[0\]`"):
+        decode(encode(["play", ["seven"]]), Action)

@@ -68,3 +68,14 @@ def test_the_fit_finds_the_worth_of_a_sign():
 @pytest.mark.long
 def test_it_outscores_steady():
     assert sum(challenge("expert", "steady", 2, game)[1] for game in range(12)) > 0
+
+
+def test_what_a_search_remembers_changes_no_playout(monkeypatch):
+    def leads():
+        views = [view for view, _, _ in steady_decisions(games=1)[20:50:3]]
+        searches = [(Search(view, SeedStream.numbered(0)), options(view)[:2]) for view in views]
+        return [search.leads(option, 4) for search, tried in searches for option in tried]
+
+    remembering = leads()
+    monkeypatch.setattr("engine.bots.expert.search._Sight", lambda view: object())
+    assert leads() == remembering

@@ -5,12 +5,20 @@ import pytest
 
 from engine import actions, events
 from engine.bots.steady.bot import SteadyBot, options
+from engine.bots.steady.card_play import hand_of
+from engine.bots.steady.cargo import goods_of, loadings, stowings, top_run
+from engine.bots.steady.outlook import CARD, Outlook
+from engine.bots.steady.ship_work import ShipWork
 from engine.content.loading import bundled_content
 from engine.game import check, choices, question
 from engine.outcome import scores, winners
 from engine.playout import deal_game, play_out
 from engine.rule_sets import VOYAGE
+from engine.shipboard.artillery import ARTILLERY_NODES, gun_at
 from engine.state import Pile
+from engine.trading.icons import icon_yield
+from engine.tuples import without
+from engine.voyage.firing import plunder_left, ships_in_line
 from tests.engine.bots.games import played, steady_decisions
 from tests.engine.table import in_port, merchant, seat, voyage
 
@@ -95,3 +103,37 @@ def test_it_answers_for_a_vast_hand():
     assert question(table.state) == "trade"
     assert len(options(table.view())) < 200 < len(choices(table.view()))
     check(table.view(), move(table))
+
+
+def test_leaving_out_the_unlikely_options_changes_no_choice():
+    for view, action, _ in steady_decisions(games=1):
+        assert max(options(view), key=lambda option: option.gain).action == action
+
+
+def test_a_play_is_stowed_in_thought_as_it_would_be_in_fact():
+    for view, _, _ in steady_decisions(games=1)[::5]:
+        content, hand = view.state.content, hand_of(view)
+        run, load = top_run(content, view.me.cargo), min(len(hand), 3)
+        # The icons bring the same with a later turn and without, so they drop out of the difference.
+        plays = zip(*(loadings(content, hand, load, run, None, again) for again in (1.0, 0.0)), strict=True)
+        for early, last in plays if load else ():
+            kept = goods_of(content, without(hand, early.cards))
+            draws = icon_yield(content, early.cards, None).draws
+            stowed = [max(stowings(content, run, early.cards, kept, again, draws))[0] for again in (1.0, 0.0)]
+            assert early.worth - last.worth == pytest.approx(stowed[0] - stowed[1] + CARD * draws)
+
+
+def test_it_aims_at_just_what_the_rules_let_it_fire_on():
+    aimed = 0
+    for view, _, _ in steady_decisions(games=1):
+        state, me = view.state, view.state.player
+        aims = ShipWork(Outlook(state, state.active)).aims.get((me.place, me.heading), ())
+        assert [(node, target) for node, _, target in aims] == [
+            (node, target)
+            for node in ARTILLERY_NODES
+            if (gun := gun_at(state.content, me.board, node))
+            for target in ships_in_line(state, node, gun)
+            if isinstance(target, str) or plunder_left(state, target)
+        ]
+        aimed += len(aims)
+    assert aimed
