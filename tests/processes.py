@@ -22,6 +22,16 @@ def environment(home, **more):
     return os.environ | {"SALTLEDGER_HOME": str(home), "PYTHONPATH": packages} | more
 
 
+def with_files_of_at_most(size):
+    """Options for a process whose disk seems to fill. It writes no bytecode, which would be cut short."""
+    import resource
+
+    return {
+        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+        "env": {"PYTHONDONTWRITEBYTECODE": "1"},
+    }
+
+
 def run(*arguments, home=None, text="", **options):
     """Run a command to its end."""
     env = environment(home or os.environ["SALTLEDGER_HOME"], **options.pop("env", {}))

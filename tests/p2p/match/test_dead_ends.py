@@ -9,7 +9,7 @@ import pytest
 
 from tests.golden.interface import GOLDEN
 from tests.p2p.match.test_recovery import BOT, file_of, gather, long, only_posix, resume, verdict_on
-from tests.processes import json_lines, run, same_result
+from tests.processes import json_lines, run, same_result, with_files_of_at_most
 
 RANDOM = ("--autoplay", "random", "--pace", 0.02)
 
@@ -114,12 +114,8 @@ def test_one_who_returns_after_the_end_is_told_whom_to_ask_and_takes_their_file(
 @long
 @only_posix
 def test_a_guest_whose_disk_fills_as_the_match_starts_can_resume(players):
-    import resource
-
     host, invite = players.host("Ada", "--players", 2, "--rules", "merchant", "--seed", 1, *BOT)
-    guest = players.join(
-        "Bo", invite, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
-    )
+    guest = players.join("Bo", invite, **with_files_of_at_most(4000))
     assert (guest.wait(), list(guest.home.glob("matches/*.salt"))) == (1, [])
     same_result([host, resume(players, guest, *BOT)])
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.processes import json_lines, run, same_result
+from tests.processes import json_lines, run, same_result, with_files_of_at_most
 
 only_posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
 BOT = ("--autoplay", "steady", "--pace", 0.02)
@@ -198,15 +198,10 @@ def test_without_a_majority_a_player_can_claim_and_the_match_can_still_go_on(pla
 @only_posix
 @pytest.mark.long
 def test_a_full_disk_stops_a_peer_before_it_sends_what_it_could_not_record(players):
-    import resource
-
-    def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (48_000, 48_000))
-
     host, invite = players.host(
         "Ada", "--players", 2, "--rules", "merchant", "--seed", 1, "--autoplay", "steady"
     )
-    guest = players.join("Bo", invite, "--autoplay", "random", preexec_fn=small_disk)
+    guest = players.join("Bo", invite, "--autoplay", "random", **with_files_of_at_most(48_000))
     assert guest.wait() == 1
     assert guest.events("turn")
     assert f"Cannot write {file_of(guest)}: file too large" in guest.stderr
