@@ -262,8 +262,8 @@ _STORM = Chapter(
             "study",
         ),
         Step(
-            "Bring that token to its goal, and sink the flagship of the last act, which takes two ships' "
-            "guns. Pick tempest under Play or Host. Next is a voyage, with each captain on their own."
+            "Isles give Clues too. Bring that token to its goal, and sink the flagship, which takes two "
+            "ships' guns. Pick tempest under Play or Host. Next is a voyage, with each captain on their own."
         ),
     ),
 )

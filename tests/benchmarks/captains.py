@@ -9,7 +9,7 @@ from engine.playout import deal_game, play_out
 from engine.rule_sets import known_rule_set
 from tests.benchmarks.figures import Figure
 
-FIRST_SEED, GAMES, PLAYERS = 9_500_000, 1500, 4
+FIRST_SEED, GAMES, PLAYERS = 9_900_000, 2000, 4
 
 
 def measure():
