@@ -39,6 +39,8 @@ _CHANCES = {events.Drew, events.Fired, events.Explored, events.TreasureFound, ev
 class _Sight:
     """A view as a key. The hash takes in only what tends to differ, but the whole view must be equal."""
 
+    __slots__ = ("_hash", "_view")
+
     def __init__(self, view: View) -> None:
         state, me = view.state, view.me
         self._view = view

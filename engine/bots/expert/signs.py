@@ -1,10 +1,13 @@
 """The measurable signs of what a seat has still to earn. `weights` says what each is worth."""
 
+from functools import lru_cache
+
 from engine.bots.steady import assets
 from engine.bots.steady.card_play import hand_of
 from engine.bots.steady.cargo import goods_of, hand_worth, loadings, top_run
 from engine.bots.steady.navigation import Navigator
 from engine.bots.steady.outlook import Outlook, clamped
+from engine.content.chart import Chart, Place
 from engine.content.schema import HIGHEST_LOAD, LOWEST_POWER
 from engine.shipboard.layout import spaces
 from engine.shipboard.passengers import free_berths
@@ -89,12 +92,17 @@ def ship_signs(outlook: Outlook) -> Signs:
     return signs
 
 
+@lru_cache(maxsize=1024)
+def _near(chart: Chart, place: str) -> list[Place]:
+    away = assets.distances_to(chart, place)
+    return [other for other in chart.places.values() if away.get(other.name, NEAR + 1) <= NEAR]
+
+
 def chart_signs(outlook: Outlook) -> Signs:
     """Where the ship lies. These cost the most to read, since they plan its next voyage."""
     state, board, again = outlook.state, outlook.board, outlook.again
     place = state.chart.places[outlook.me.place]
-    away = assets.distances_to(state.chart, place.name)
-    near = [other for other in state.chart.places.values() if away.get(other.name, NEAR + 1) <= NEAR]
+    near = _near(state.chart, place.name)
     regions = [outlook.content.treasures[name].region for name in board.hold]
 
     next_turn = state.copy()

@@ -66,10 +66,10 @@ def _cards_to_give(view: View, goods: Goods) -> tuple[int, ...] | None:
 
 def offers(view: View, outlook: Outlook) -> list[Option]:
     """A swap, a bid and a sale, each put to the table: the good most wanted, and the card least missed."""
-    state, content = view.state, outlook.content
-    held = dict.fromkeys(goods_of(content, hand_of(view)))
-    if state.offers_made >= OFFERS_A_TURN or not may_offer(state) or not held:
+    state = view.state
+    if state.offers_made >= OFFERS_A_TURN or not may_offer(state) or not view.me.hand:
         return []
+    held = dict.fromkeys(goods_of(outlook.content, hand_of(view)))
     spare = max(held, key=lambda good: _gain(view, outlook, (good,), ()))
     terms: list[tuple[Goods, Goods, int]] = [((spare,), (), -SALE_PRICE)]
     if sought := [good for good in held | {state.top_card(view.seat).good: None} if good != spare]:

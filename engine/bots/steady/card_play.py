@@ -21,7 +21,7 @@ THRIFT = 1.0
 
 
 def hand_of(view: View) -> tuple[int, ...]:
-    return tuple([view.known[handle] for handle in view.me.hand])
+    return tuple(map(view.known.__getitem__, view.state.players[view.seat].hand))
 
 
 def discards(view: View, outlook: Outlook) -> list[Option]:

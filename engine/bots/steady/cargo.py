@@ -50,7 +50,11 @@ def _top_run(content: Content, cargo: tuple[int, ...]) -> Run:
 
 
 def goods_of(content: Content, cards: tuple[int, ...]) -> Goods:
-    return tuple(sorted([content.cards[number].good for number in cards]))
+    goods = []
+    for number in cards:
+        goods.append(content.cards[number].good)
+    goods.sort()
+    return tuple(goods)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -105,26 +109,22 @@ def stowings(
     return found
 
 
-@lru_cache(maxsize=1 << 14)
-def _endings(content: Content, played: Goods, kept: Goods, run: Run) -> tuple[tuple[int, float, int], ...]:
-    """The part of `stowings` that the goods settle: a score, a promise, and the index of the card on top."""
-    return tuple(
-        [
-            (score, hand_worth(content, kept, top), index)
-            for score, top, _ in _stackings(content, played, run)
-            for index, good in enumerate(played)
-            if good == top.good
-        ]
-    )
-
-
 @lru_cache(maxsize=1 << 12)
-def _plays(
-    content: Content, hand: Goods, load: int, run: Run
-) -> tuple[tuple[tuple[int, float, int], ...], ...]:
-    """The `_endings` of each set of so many cards. Hands of the same goods are common, and share this."""
-    plays = combinations(hand[:WIDEST_HAND], load)
-    return tuple([_endings(content, played, without(hand, played), run) for played in plays])
+def _endings(content: Content, hand: Goods, load: int, run: Run) -> list[tuple[tuple[int, float, int], ...]]:
+    """For each set of so many cards, the part of `stowings` that their goods settle.
+
+    That is a score, a promise, and the index of the card on top. Hands of the same goods are common.
+    """
+    found: dict[Goods, tuple[tuple[int, float, int], ...]] = {}
+    plays = list(combinations(hand[:WIDEST_HAND], load))
+    for played in set(plays):
+        kept, endings = without(hand, played), []
+        for score, top, _ in _stackings(content, played, run):
+            promise, first = hand_worth(content, kept, top), played.index(top.good)
+            for index in range(first, first + played.count(top.good)):
+                endings.append((score, promise, index))
+        found[played] = tuple(endings)
+    return [found[played] for played in plays]
 
 
 @lru_cache(maxsize=32)
@@ -161,7 +161,7 @@ def loadings(
     plays = zip(
         combinations(numbers, load),
         combinations([same_icons[number] for number in numbers], load),
-        _plays(content, goods_of(content, hand), load, run),
+        _endings(content, goods_of(content, hand), load, run),
         strict=True,
     )
     found = []

@@ -90,12 +90,14 @@ class Navigator:
     def _labour(self, place: Place, heading: Direction, orders: int, sailed: bool) -> tuple[float, int]:
         """What the crew can do there with so many Orders, and how many they use."""
         site = place.kind, place.name in self._board.explored, sailed
-        key = site, orders, self._work.aims.get((place.name, heading))
+        key = site, orders, orders and self._work.aims.get((place.name, heading))
         if (labour := self._labours.get(key)) is None:
-            if site not in self._moves:
-                self._moves[site] = self._work.moves(place, sailed=sailed, only_gains=True)
-            jobs = self._moves[site] + self._work.attacks(place, heading, orders, sailed=sailed)
-            gain, used = schedule(jobs, orders)
+            gain, used = 0.0, 0
+            if orders:
+                if site not in self._moves:
+                    self._moves[site] = self._work.moves(place, sailed=sailed, only_gains=True)
+                jobs = self._moves[site] + self._work.attacks(place, heading, orders, sailed=sailed)
+                gain, used = schedule(jobs, orders)
             if sailed and not place.at_sea:
                 gain /= 2  # The same sailors are wanted ashore.
             for worth in self._posts_worth(place.at_sea, sailed):

@@ -50,6 +50,7 @@ class ShipWork:
         self._board = board = outlook.board
         self._spaces = spaces(content, board.slots)
         self._taken = [member.post for member in board.crew] + [berth for _, berth in board.passengers]
+        self._known_shifts: dict[object, list[tuple[CrewMember, float, dict[str, float]]]] = {}
         self._attacks: dict[object, list[Job]] = {}
         self._volley_gains: dict[tuple[int | str, int, int], tuple[float, int]] = {}
         is_flush = board.fresh_orders + content.ship.order_refresh > content.ship.order_tokens
@@ -99,14 +100,9 @@ class ShipWork:
 
     def moves(self, place: Place, *, sailed: bool, only_gains: bool = False) -> list[Job]:
         """Each Move worth a thought, if the turn is to end at this place."""
-        at_sea, slack, jobs = place.at_sea, 0 if only_gains else 1, []
-        nodes = [node for node in ("lookout", *READY) if node not in self._taken]
-        for member in self._board.crew:
-            cost = self.order_price + self.post_worth(member, member.post, at_sea=at_sea, sailed=sailed)
-            gains = {} if member.post == BELOW else {BELOW: 0.0}
-            if not is_exhausted(self._content, member):
-                for node in nodes:
-                    gains[node] = self.post_worth(member, node, at_sea=at_sea, sailed=sailed)
+        slack, jobs = 0 if only_gains else 1, []
+        for member, cost, shifts in self._shifts(place.at_sea, sailed):
+            gains = shifts.copy()
             for post, space in self._spaces.items():
                 if post == member.post or post not in self._taken:
                     worth = self._trigger_worth(member, space, place)
@@ -116,6 +112,20 @@ class ShipWork:
                 if gain > cost - slack:
                     jobs.append(Job(gain - cost, 1, member.name, post, MoveSailor(member.name, post)))
         return jobs
+
+    def _shifts(self, at_sea: bool, sailed: bool) -> list[tuple[CrewMember, float, dict[str, float]]]:
+        """Each sailor, with the cost of moving it, and its worth below and at each free Node."""
+        key = at_sea, at_sea and sailed
+        if key not in self._known_shifts:
+            nodes, found = [node for node in ("lookout", *READY) if node not in self._taken], []
+            for member in self._board.crew:
+                cost = self.order_price + self.post_worth(member, member.post, at_sea=at_sea, sailed=sailed)
+                gains = {} if member.post == BELOW else {BELOW: 0.0}
+                for node in () if is_exhausted(self._content, member) else nodes:
+                    gains[node] = self.post_worth(member, node, at_sea=at_sea, sailed=sailed)
+                found.append((member, cost, gains))
+            self._known_shifts[key] = found
+        return self._known_shifts[key]
 
     def attacks(self, place: Place, heading: Direction, orders: int, *, sailed: bool) -> list[Job]:
         """Each attack from this place, with the Move to the gun if it needs one."""
