@@ -77,11 +77,11 @@ def draw_of(tournament: Tournament) -> str:
     """Who had a hand in the first round's seating, if the players did."""
     if not (tournament.closing and tournament.shares is not None):
         return ""
-    missing = [
-        tournament.name_of(p.key) for p in tournament.closing.pledges if p.key not in tournament.shares
-    ]
+    first = next((act for act in tournament.acts.values() if isinstance(act, Seating)), None)
+    seated = [player for table in (first.tables if first else ()) for player in table.players]
+    without = [player.name for player in seated if player.key not in tournament.shares]
     drawn = f"The first round was drawn from the secret shares of {count(len(tournament.shares), 'player')}."
-    return drawn + (f" Pledged and not counted: {listed(missing)}." if missing else "")
+    return drawn + (f" Seated with no share: {listed(without)}." if without else "")
 
 
 def fingerprints(tournament: Tournament) -> dict[str, str]:

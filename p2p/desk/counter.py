@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from p2p.errors import NetworkError
 from p2p.links.endpoint import Endpoint
 from p2p.links.inbox import Linked, QueuedCall, Received, Unlinked
-from p2p.links.link import Link
+from p2p.links.link import SILENCE_SECONDS, Link
 from p2p.links.pool import Capacity, Gate
 from p2p.transport.framing import framed
 from protocol.desk.door import MAX_AT_DESK, MAX_WAITING
@@ -35,8 +35,6 @@ class _Visitor(Struct):
     sending: trio.CancelScope = field(default_factory=trio.CancelScope)
     board: bytes = b""
     upload: trio.MemorySendChannel[Piece] | None = None
-    turn: trio.Lock = field(default_factory=trio.Lock)
-    """One file is fetched at a time."""
 
 
 class Counter:
@@ -103,20 +101,20 @@ class Counter:
             visitor.link.part()
 
     async def fetch(self, key: str, sha256: bytes) -> bytes:
-        """A piece at a time. Raises `NetworkError` if it is too large or slow, or its sender goes."""
+        """One at a time from each key. Raises `NetworkError` if it is too large or slow, or breaks off."""
         visitor = self._visitors.get(key)
         if visitor is None:
             raise NetworkError("its sender has gone")
         data, is_whole = bytearray(), False
-        async with visitor.turn:
-            visitor.upload, pieces = trio.open_memory_channel[Piece](1)
-            with trio.move_on_after(FETCH_SECONDS), suppress(trio.EndOfChannel):
-                while not is_whole and len(data) <= MAX_FILE_BYTES and visitor.link.is_open:
-                    visitor.link.send(Fetch(sha256, len(data)))
+        visitor.upload, pieces = trio.open_memory_channel[Piece](1)
+        with trio.move_on_after(FETCH_SECONDS), suppress(trio.EndOfChannel, trio.TooSlowError):
+            while not is_whole and len(data) <= MAX_FILE_BYTES:
+                visitor.link.send(Fetch(sha256, len(data)))
+                with trio.fail_after(SILENCE_SECONDS):
                     piece = await pieces.receive()
-                    data += piece.data
-                    is_whole = piece.is_last
-            visitor.upload = None
+                data += piece.data
+                is_whole = piece.is_last or len(piece.data) < PIECE_BYTES
+        visitor.upload = None
         if not is_whole or len(data) > MAX_FILE_BYTES:
             raise NetworkError(f"it broke off, or is over the limit of {MAX_FILE_BYTES // 2**20} MiB")
         return bytes(data)

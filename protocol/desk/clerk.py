@@ -32,8 +32,10 @@ DRAW_SECONDS = 20.0
 """How long the draw waits for a share."""
 AWAY_SECONDS = 10.0
 """So long an absence from the desk bears out a table that dropped the player."""
-MAX_FETCHES = 3
-"""From one player for one table."""
+FETCH_PAUSES_SECONDS = (2.0, 10.0, 60.0, 300.0)
+"""After each time that a player has been asked for one table's file. The last holds from then on."""
+MAX_RETURNS = 5
+"""Of one player, before the organiser is asked."""
 
 OWN_WISH = "At their own wish."
 NOT_AT_THE_DESK = "They were not at the desk."
@@ -61,6 +63,8 @@ class Clerk:
         self.now = self._drawing_since = now
         self._absentees: set[str] = set()
         self._fetched: Counter[tuple[str, Place]] = Counter()
+        self._next_fetch: dict[str, float] = {}
+        self._have_come: set[str] = set()
         self._refused_files: dict[str, tuple[bytes, str]] = {}
 
     def look(self, tournament: Tournament, slips: Mapping[str, Slip], now: float) -> None:
@@ -68,6 +72,7 @@ class Clerk:
         self.tournament, self.slips, self.now = tournament, slips, now
         self.unwelcome = self.door.sort(tournament, slips)
         self.floor.look(tournament, slips, now)
+        self._have_come |= slips.keys() & tournament.players.keys()
         if not tournament.is_drawing:
             self._drawing_since = now
 
@@ -100,10 +105,11 @@ class Clerk:
         return [*acts, Entry(tuple(entrants))] if entrants else acts
 
     def is_overdue(self, survey: Survey) -> bool:
-        """Whether its match should have begun by now. Nobody waits for a player who has withdrawn."""
+        """Whether it should have begun, or been heard from, by now. Nobody waits for the withdrawn."""
         missing = {survey.table.keys[seat] for seat in survey.missing}
-        is_hopeless = bool(missing) and missing <= self.tournament.withdrawn
-        return not survey.has_begun and (is_hopeless or self.now - survey.since >= self.policy.no_show_after)
+        is_hopeless = not survey.has_begun and bool(missing) and missing <= self.tournament.withdrawn
+        is_in_play = survey.has_begun and survey.sitting
+        return is_hopeless or (not is_in_play and self.now - survey.since >= self.policy.no_show_after)
 
     def wanted_files(self) -> dict[Place, tuple[str, Holding]]:
         """One for each table, with who holds it. Only a table's own players can hand one in."""
@@ -113,11 +119,14 @@ class Clerk:
             if held and (table := self.tournament.tables.get(held.place)) and key in table.keys:
                 is_news = held.files_seen == len(table.submissions) and table.status != "dissolved"
                 is_refused = self._refused_files.get(key, (b"", ""))[0] == held.sha256
-                if is_news and not is_refused and self._fetched[key, held.place] < MAX_FETCHES:
+                if is_news and not is_refused and self.now >= self._next_fetch.get(key, 0):
                     wanted[held.place] = key, held
         return wanted
 
     def note_fetched(self, key: str, held: Holding) -> None:
+        """Once it is over, however it went. Meanwhile the table's other players are asked."""
+        tries = min(self._fetched[key, held.place], len(FETCH_PAUSES_SECONDS) - 1)
+        self._next_fetch[key] = self.now + FETCH_PAUSES_SECONDS[tries]
         self._fetched[key, held.place] += 1
 
     def refuse_file(self, key: str, held: Holding, reason: str) -> None:
@@ -146,12 +155,11 @@ class Clerk:
         yield self.admission_of(filter(self._needs_no_judgement, self.door.applicants))
         for survey in self.floor.surveys.values():
             yield self._no_shows_at(survey) or self._plain_ruling_on(survey)
-        while (
-            self._absentees
-        ):  # Or each would hold up a table in every round. They are taken back if they come.
-            if self._is_active(key := self._absentees.pop()):
+        # Or each would hold up a table in every round. But that is no reason to end the tournament.
+        while self._absentees:
+            if self._is_active(key := self._absentees.pop()) and len(tournament.active) > MIN_PLAYERS:
                 yield [Withdrawal(key, NOT_AT_THE_DESK)]
-        may_begin = tournament.round or (start_at and len(tournament.active) >= max(start_at, MIN_PLAYERS))
+        may_begin = tournament.round or (start_at and len(self._have_come & tournament.active) >= start_at)
         if may_begin and (tournament.unseated or not tournament.open_tables):
             yield self.seating()
 
@@ -159,15 +167,16 @@ class Clerk:
         """The organiser must vouch for a new key, and for the return of one whom they sent away."""
         if applicant.asks_for != "return":
             return applicant.asks_for == "entry"
-        acts = reversed(self.tournament.acts.values())
-        name = self.tournament.name_of
-        last = next(act for act in acts if isinstance(act, Withdrawal) and name(act.key) == applicant.name)
-        return last.reason in (OWN_WISH, NOT_AT_THE_DESK)
+        acts, name = self.tournament.acts.values(), self.tournament.name_of
+        reasons = [
+            act.reason for act in acts if isinstance(act, Withdrawal) and name(act.key) == applicant.name
+        ]
+        return len(reasons) <= MAX_RETURNS and reasons[-1] in (OWN_WISH, NOT_AT_THE_DESK)
 
     def _no_shows_at(self, survey: Survey) -> list[Act]:
         """Only if the desk can tell that the match is not being played out of its sight."""
         table = survey.table
-        if table.round != self.tournament.round or not self.is_overdue(survey):
+        if table.round != self.tournament.round or survey.has_begun or not self.is_overdue(survey):
             return []
         by_hand = {player.key for player in self.tournament.charter.roster}
         if not survey.sitting and (survey.may_have_begun or not by_hand.isdisjoint(table.keys)):

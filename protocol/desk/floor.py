@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from protocol.errors import Malformed
 from protocol.exchange.desk_frames import Call, Glimpse, Place, Sitting, Slip
-from protocol.exchange.invite import Invite, pin_of, read_invite
+from protocol.exchange.invite import Invite, Role, pin_of, read_invite
 from protocol.tournament.event import Tournament
 from protocol.tournament.table import Table
 
@@ -15,13 +15,13 @@ REOPENING_SECONDS = 70.0
 
 
 @lru_cache(maxsize=1024)
-def invite_to(keys: tuple[bytes, ...], code: str) -> Invite | None:
+def invite_to(keys: tuple[bytes, ...], code: str, role: Role = "player") -> Invite | None:
     """None unless it leads to one of those who were seated at the table."""
     try:
         invite = read_invite(code)
     except Malformed:
         return None
-    return invite if invite.pin in map(pin_of, keys) else None
+    return invite if invite.role == role and invite.pin in map(pin_of, keys) else None
 
 
 class Survey:
@@ -29,17 +29,23 @@ class Survey:
 
     def __init__(self, table: Table, now: float, *, was_seated_here: bool) -> None:
         self.table = table
-        self.since = now if was_seated_here else now + REOPENING_SECONDS
+        self.was_seated_here = was_seated_here
+        self.since = self._in_sight_from = now if was_seated_here else now + REOPENING_SECONDS
+        """From when its players have been waited for: to sit down or, later, to be heard from again."""
         self._last_look = now
         self.has_begun = False
-        self.may_have_begun = not was_seated_here
-        """Whether its players can have been introduced, and so be playing out of the desk's sight."""
+        self._was_visited = False
         self.present: list[int] = []
         """The seats whose players are at the desk."""
         self.sitting: Sitting | None = None
-        """The one to which everybody is sent."""
+        """The one to which everybody is sent. Its text is a player's, so pass on `invite` instead."""
         self.seconds_away: defaultdict[int, float] = defaultdict(float)
-        """From the desk, by seat, since the match began."""
+        """By seat: how long both the desk and the table had lost the player, while the match was on."""
+
+    @property
+    def may_have_begun(self) -> bool:
+        """Whether its players can have been introduced, and so be playing out of the desk's sight."""
+        return self._was_visited or not self.was_seated_here
 
     @property
     def glimpse(self) -> Glimpse:
@@ -49,19 +55,16 @@ class Survey:
     @property
     def missing(self) -> list[int]:
         """The seats whose players are neither at the desk nor, having been invited by hand, at the table."""
-        return [
-            seat
-            for seat in self.glimpse.absent
-            if seat in range(len(self.table.keys)) and seat not in self.present
-        ]
+        absent = self.glimpse.absent
+        return [seat for seat in range(len(self.table.keys)) if seat in absent and seat not in self.present]
 
     @property
     def invite(self) -> Invite | None:
         return invite_to(self.table.reservation.keys, self.sitting.invite) if self.sitting else None
 
     def call_for(self, seat: int) -> Call | None:
-        if self.sitting:
-            return Call(self.table.place, self.sitting.invite)
+        if invite := self.invite:
+            return Call(self.table.place, invite.code())
         return Call(self.table.place, "") if self.present[:1] == [seat] else None
 
     def look(self, table: Table, slips: Mapping[str, Slip], now: float) -> None:
@@ -81,9 +84,14 @@ class Survey:
         )
         is_held = any(slip.holding and slip.holding.place == table.place for slip in here.values())
         self.has_begun |= self.glimpse.has_begun or is_held or bool(table.submissions)
-        self.may_have_begun |= bool(self.present)
-        for seat in range(len(keys)) if self.has_begun else ():
-            self.seconds_away[seat] += (now - self._last_look) * (seat not in self.present)
+        is_first_visit = bool(self.present) and not self._was_visited
+        self._was_visited |= is_first_visit
+        # With nobody at all there, it may be the desk that is cut off.
+        if is_first_visit or not slips or is_held or (self.has_begun and self.sitting):
+            self.since = max(self.since, now)
+        if self.sitting and self.has_begun and not table.submissions and now > self._in_sight_from:
+            for seat in self.missing:
+                self.seconds_away[seat] += now - self._last_look
         self._last_look = now
 
 

@@ -48,3 +48,5 @@ def command(invite: tuple[str, ...], nearby: bool, lost_key: bool, **shared: Any
     entrant.remember(is_over=is_over)
     if not is_over:
         click.echo("The tournament goes on. `saltledger enter` returns to it.", err=True)
+    elif not tournament.is_finished:
+        click.echo("You are withdrawn. To ask to come back, enter with the code again.", err=True)

@@ -26,9 +26,7 @@ def visit_plan(given: TableOptions, invite: Invite, network: NetworkConfig) -> V
     hall = hall_for(given, takes_lines=given.is_attended)
     # With nobody at the screen, a match that has ended makes way for the next at once.
     play = replace(given.play_options, stays_after_end=given.is_attended)
-    return VisitPlan(
-        invite, network, play, hall, given.front_end, given.patience.seconds(), given.is_attended
-    )
+    return VisitPlan(invite, network, play, hall, given.front_end, given.patience)
 
 
 def say_how_it_stands(tournament: Tournament, given: TableOptions) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from client.desk.hall.pages import names_of
 from client.desk.hall.scene import Choice, Matter
+from client.desk.organising.orders import word_for
 from client.text.nouns import listed
 from client.tournament import report
 from protocol.desk.clerk import AWAY_SECONDS, Clerk
@@ -17,15 +18,21 @@ def matters_for(clerk: Clerk, evidence: dict[str, str]) -> Iterator[Matter]:
     for survey in clerk.floor.surveys.values():
         if survey.table.status == "disputed":
             yield _dispute(survey, evidence)
+        elif clerk.is_overdue(survey) and survey.has_begun:
+            where = _where(survey.table)
+            yield Matter(
+                f"The match at table {where} began, and none of its players is at it now.", _ways_out(where)
+            )
         elif clerk.is_overdue(survey) and survey.glimpse.absent:
             yield _lateness(survey)
     yield from (_claim(each) for each in clerk.door.applicants if each.asks_for != "entry")
-    if names := [each.name for each in clerk.door.applicants if each.asks_for == "entry"]:
+    if newcomers := [each for each in clerk.door.applicants if each.asks_for == "entry"]:
+        names, last = [each.name for each in newcomers], word_for(newcomers[-1].name, newcomers[-1].key)
         late = ", from the next round on" if clerk.tournament.round else ""
         admit = Choice("Admit" if len(names) == 1 else "Admit all", "admit all")
         yield Matter(
             f"Asking to enter{late}: {names_of(names)}.",
-            (admit, Choice("Refuse…", f"refuse {names[-1]}", True)),
+            (admit, Choice("Refuse…", f"refuse {last}", True)),
         )
 
 
@@ -37,8 +44,8 @@ def _claim(applicant: Applicant) -> Matter:
             f"Someone says that they are {name}, who has lost their key. Ask {name} whether "
             f"`saltledger whoami` now shows a key that begins {applicant.key[:16]}."
         )
-    admit = Choice("Replace the key" if is_new_key else "Take back", f"admit {name}", is_new_key)
-    return Matter(text, (admit, Choice("Refuse", f"refuse {name}")))
+    admit = Choice("Replace the key" if is_new_key else "Take back", f"admit {applicant.key}", is_new_key)
+    return Matter(text, (admit, Choice("Refuse", f"refuse {applicant.key}")))
 
 
 def _lateness(survey: Survey) -> Matter:
@@ -49,7 +56,8 @@ def _lateness(survey: Survey) -> Matter:
     facts = [f"Table {where} has not begun." if survey.sitting else f"Table {where} has not been heard from."]
     facts += [f"Not at the desk: {listed(missing)}."] if missing else []
     facts += [f"At the desk, and not at the table: {listed(stuck)}."] if stuck else []
-    choices = [Choice(f"No-show: {name}", f"no-show {name}", True) for name in missing or stuck]
+    words = _words_at(table)
+    choices = [Choice(f"No-show: {name}", f"no-show {words[name]}", True) for name in missing or stuck]
     choices += [Choice("Invite by hand", f"invite {where}")] if survey.sitting and missing else []
     return Matter(" ".join(facts), tuple(choices))
 
@@ -66,14 +74,23 @@ def _dispute(survey: Survey, evidence: dict[str, str]) -> Matter:
         line = f"accept {where} file {number}"
         if submission.outcome.status == "claimed":
             choices += [
-                Choice(f"Uphold against {n}", f"{line} against {n} because ", True)
+                Choice(f"Uphold against {n}", f"{line} against {_words_at(table)[n]} because ", True)
                 for n in away or table.names
             ]
         else:
             choices.append(Choice(f"Accept file {number}", f"{line} because ", True))
-    facts.append(f"The desk lost touch with {listed(away)}." if away else "The desk saw nobody go.")
-    choices += [Choice(verb.capitalize(), f"{verb} {where} because ", True) for verb in ("replay", "void")]
+    unseen = "The desk saw nobody go." if survey.was_seated_here else "The desk was not open all the while."
+    facts.append(f"The desk lost touch with {listed(away)}." if away else unseen)
+    choices += _ways_out(where)
     return Matter(" ".join(filter(None, facts)), tuple({choice.label: choice for choice in choices}.values()))
+
+
+def _ways_out(where: str) -> tuple[Choice, ...]:
+    return tuple(Choice(verb.capitalize(), f"{verb} {where} because ", True) for verb in ("replay", "void"))
+
+
+def _words_at(table: Table) -> dict[str, str]:
+    return {name: word_for(name, key) for name, key in zip(table.names, table.keys, strict=True)}
 
 
 def _where(table: Table) -> str:

@@ -89,7 +89,10 @@ class Office:
         except FolderBusy:
             pass  # It is still due at the next tick.
         except ProtocolError as error:
-            raise Failure(f"The desk cannot go on: {error}.") from error
+            if not clerk.policy.is_automatic:
+                raise Failure(f"The desk cannot go on: {error}.") from error
+            clerk.policy.is_automatic = False
+            self._attendant.warn(f"The desk has stopped running by itself: {error}.")
         self._look()
         for key, reason in clerk.unwelcome.items():
             counter.turn_away(key, reason)

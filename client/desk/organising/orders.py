@@ -21,6 +21,11 @@ _RULING = re.compile(r"(\S*)(?: file (\d{1,5}))?(?: against (.+))?", re.I)
 _SWITCH = {"on": True, "off": False}
 
 
+def word_for(name: str, key: str) -> str:
+    """What stands for a player in a button's line: the key, if the name could be read as anything else."""
+    return key if re.search(r"(?i),|\b(because|against|all)\b", name) else name
+
+
 class Orders:
     """Reads one typed line. What needs no record is done at once."""
 
@@ -47,7 +52,7 @@ class Orders:
             case "admit":
                 return clerk.admission_of(self._applicants(rest))
             case "no-show":
-                return [NoShow(max(1, self._tournament.round), key, reason) for key in keys_of([rest])]
+                return [self._no_show(key, reason) for key in keys_of([rest])]
             case "withdraw":
                 return [Withdrawal(key, reason) for key in keys_of([rest])]
             case "return":
@@ -74,12 +79,23 @@ class Orders:
     def _applicants(self, name: str) -> list[Applicant]:
         """`all` leaves out those who claim a player's name, each of whom the organiser must vouch for."""
         waiting = self._clerk.door.applicants
-        named = [each for each in waiting if name_key(each.name) == name_key(name)]
+        named = [each for each in waiting if name_key(name) in (each.key, name_key(each.name))]
         if name.lower() == "all":
             named = [each for each in waiting if each.asks_for == "entry"]
+        elif len(named) > 1:
+            raise BadInput(f"Two who wait say that they are {name}. Pick the button, or give the key.")
         if not named:
             raise BadInput(f"Nobody called {name} is waiting." if waiting else "Nobody is waiting.")
         return named
+
+    def _no_show(self, key: str, reason: str) -> Act:
+        table = self._tournament.open_table_of(key)
+        if table and self._clerk.floor.surveys[table.place].has_begun:
+            where = f"{table.round}.{table.number}"
+            raise BadInput(
+                f"The match at table {where} has begun. To call it off: replay {where} because ..."
+            )
+        return NoShow(max(1, self._tournament.round), key, reason)
 
     def _ruling(self, decision: Decision, words: str, reason: str) -> Act:
         if not (parts := _RULING.fullmatch(words)) or not reason:
@@ -93,9 +109,9 @@ class Orders:
     def _invitation(self, where: str) -> str:
         table = self._organiser.table_at(where)
         survey = self._clerk.floor.surveys.get(table.place)
-        if not (survey and survey.sitting):
+        if not (survey and survey.invite):
             return f"Nobody at the desk has opened {table}."
         file = self._organiser.folder.path / seating_name(self._tournament, table)
         return (
-            f"Send them {file}, and this line: saltledger join {survey.sitting.invite} --seating {file.name}"
+            f"Send them {file}, and this line: saltledger join {survey.invite.code()} --seating {file.name}"
         )

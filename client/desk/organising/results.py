@@ -9,6 +9,8 @@ import trio
 
 from client.desk.organising.kept_folder import KeptFolder
 from client.errors import Failure
+from client.storage.match_files import read_match_bytes
+from client.tournament.folder import match_name
 from client.tournament.locking import PATIENCE_SECONDS, FolderBusy
 from p2p.desk.counter import Counter
 from p2p.errors import NetworkError
@@ -16,9 +18,9 @@ from protocol.desk.clerk import Clerk
 from protocol.errors import TooNew
 from protocol.exchange.desk_frames import Holding, Place
 from protocol.files.verification import Verdict, verify
-from protocol.tournament.records import AlreadyRecorded, TournamentError
+from protocol.tournament.records import AlreadyRecorded, Submission, TournamentError
 
-MOST_AT_ONCE = 4
+MOST_AT_ONCE = 8
 """Files in memory."""
 
 
@@ -35,21 +37,40 @@ class Results:
         self.evidence: dict[str, str] = {}
         """What a ruling on each file would turn on, by its hash."""
         self._warn = warn
-        self._under_way: set[Place] = set()
+        self._one_old_file = trio.Lock()
+        self._under_way: dict[Place, str] = {}
+        """With whose file."""
 
     def take_new(self, nursery: trio.Nursery) -> None:
         for place, (key, held) in self._clerk.wanted_files().items():
-            if place not in self._under_way and len(self._under_way) < MOST_AT_ONCE:
-                self._under_way.add(place)
-                self._clerk.note_fetched(key, held)
+            is_busy = place in self._under_way or key in self._under_way.values()
+            if not is_busy and len(self._under_way) < MOST_AT_ONCE:
+                self._under_way[place] = key
                 nursery.start_soon(self._take, key, held)
+        for table in self._folder.tournament.open_tables:
+            for number, submission in table.submissions.items():
+                if submission.sha256 not in self.evidence:  # It came by hand, or before the desk opened.
+                    self.evidence[submission.sha256] = ""
+                    nursery.start_soon(self._look_into, number, submission)
+
+    async def _look_into(self, number: int, submission: Submission) -> None:
+        async with self._one_old_file:
+            data = read_match_bytes(self._folder.path / match_name(number, submission))
+            self.evidence[submission.sha256] = _evidence_in(await self._verify(data))
+
+    async def _verify(self, data: bytes) -> Verdict:
+        try:
+            checking = self._workers.submit(_verdict_on, data)
+            return await trio.to_thread.run_sync(checking.result, abandon_on_cancel=True)
+        except BrokenExecutor as error:
+            raise Failure(
+                "Verifying was cut short, perhaps for lack of memory. Open the desk again."
+            ) from error
 
     async def _take(self, key: str, held: Holding) -> None:
         try:
             data = await self._counter.fetch(key, held.sha256)
-            checking = self._workers.submit(_verdict_on, data)
-            verdict = await trio.to_thread.run_sync(checking.result, abandon_on_cancel=True)
-            await self._record_when_free(verdict, data, held.place)
+            await self._record_when_free(await self._verify(data), data, held.place)
         except AlreadyRecorded:
             pass  # It came by hand meanwhile.
         except NetworkError as trouble:
@@ -57,11 +78,8 @@ class Results:
         except TournamentError as fault:
             self._clerk.refuse_file(key, held, str(fault))
             self._warn(f"A match file from {self._folder.tournament.name_of(key)} is refused: {fault}.")
-        except BrokenExecutor as error:
-            raise Failure(
-                "Verifying was cut short, perhaps for lack of memory. Open the desk again."
-            ) from error
-        self._under_way.remove(held.place)
+        self._clerk.note_fetched(key, held)
+        del self._under_way[held.place]
 
     async def _record_when_free(self, verdict: Verdict, data: bytes, place: Place) -> None:
         while True:
@@ -75,8 +93,13 @@ class Results:
             if (submission.round, submission.table, submission.attempt) != place:
                 raise TournamentError("it is the match of another table")
             organiser.record(submission, match_file=data)
-            claim = () if verdict.status == "finished" else (verdict.reason,)
-            self.evidence[submission.sha256] = " ".join((*claim, *verdict.incidents))
+            self.evidence[submission.sha256] = _evidence_in(verdict)
+
+
+def _evidence_in(verdict: Verdict) -> str:
+    return " ".join(
+        verdict.incidents if verdict.status == "finished" else (verdict.reason, *verdict.incidents)
+    )
 
 
 def _verdict_on(data: bytes) -> Verdict:

@@ -92,5 +92,5 @@ def _floor_line(survey: Survey) -> Line:
         "turn": glimpse.turn,
         "missing": glimpse.absent,
         "seconds_left": glimpse.seconds_left,
-        "invite": survey.sitting.invite if survey.sitting else None,
+        "invite": survey.invite.code() if survey.invite else None,
     }

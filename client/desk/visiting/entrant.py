@@ -23,14 +23,16 @@ from client.tournament.folder import seating_name
 from client.tournament.locking import FolderBusy, locked
 from p2p.disk.durable import write_durably
 from p2p.transport.backoff import Backoff
+from protocol.desk.clerk import NOT_AT_THE_DESK
 from protocol.desk.floor import invite_to
 from protocol.desk.record_copy import TwoStories
 from protocol.errors import ProtocolError
 from protocol.exchange.desk_frames import Place
 from protocol.exchange.invite import Invite
 from protocol.lobby import playable_contents
+from protocol.text import inert
 from protocol.tournament.draw import pledge_of, share_of
-from protocol.tournament.records import Seating
+from protocol.tournament.records import Act, Seating, Withdrawal
 from protocol.tournament.table import Table
 from protocol.versions import RELEASE
 
@@ -51,7 +53,6 @@ class Entrant(Visitor):
         self._done_with: set[Place] = set()
         self._stepped_away: set[Place] = set()
         self._pauses, self._not_before = Backoff(*RETRY_SECONDS), 0.0
-        self._was_in_time = False
         self._noted: Ending | None = None
         self._note = ""
 
@@ -78,13 +79,21 @@ class Entrant(Visitor):
             self.open_entry(OwnEntry(self.tournament.id))
         assert self.entry
         write_durably(self.entry.record_path(number), document)
-        tournament, act = self.tournament, self.tournament.acts.get(number)
-        is_first_seating = isinstance(act, Seating) and len(tournament.tables) == len(act.tables)
-        if is_first_seating and self._was_in_time and self.key not in (tournament.shares or ()):
-            self.attendant.warn(
-                "Your share had no part in the first round's draw, so you cannot vouch for it."
-            )
-        self._was_in_time = self._has_caught_up and self.key in tournament.players
+        if self.has_caught_up:
+            self._react_to(self.tournament.acts[number])
+
+    def _react_to(self, act: Act) -> None:
+        tournament = self.tournament
+        match act:
+            case Seating(tables=tables) if (
+                len(tables) == len(tournament.tables) and self.key in tournament.active
+            ):
+                if self.key not in (tournament.shares or ()):
+                    self.attendant.warn(
+                        "Your share had no part in the first round's draw, so you cannot vouch for it."
+                    )
+            case Withdrawal(self.key, reason) if reason != NOT_AT_THE_DESK:
+                self.visit.say(is_leaving=True)  # To stay would be to ask to come back.
 
     def failure_for(self, fault: ProtocolError) -> Exception:
         if not (isinstance(fault, TwoStories) and self.entry):
@@ -167,13 +176,14 @@ class Entrant(Visitor):
         table, session = going.table, going.session
         others = [name for name, key in zip(table.names, table.keys, strict=True) if key != self.key]
         title = report.round_title(self.tournament, table.round)
-        session.tell(Notice(f"{title}, table {table.number}, with {listed(others)}.", rings=True))
+        again = "The table was called off, and is seated again. " * (table.attempt > 1)
+        session.tell(Notice(f"{again}{title}, table {table.number}, with {listed(others)}.", rings=True))
         ended_by_itself = await self.step_out(session, going.play, self._watch_over(going))
         self.visit.say(sitting=None)
         self._note_ending(going)
         if ended_by_itself and table.place not in self._done_with:
             self._stepped_away.add(table.place)
-            self.is_done = not self.plan.is_attended and session.ending is None
+            self.is_done = not self.plan.patience.is_attended and session.ending is None
         elif going.seat:
             self._pauses.reset()
         else:
@@ -189,12 +199,17 @@ class Entrant(Visitor):
 
     def _watch_over(self, going: TableVisit) -> Callable[[], bool]:
         """Gives what reports on the table at each tick, and says whether to leave it."""
-        table, session, leaves_at = going.table, going.session, inf
+        table, session, leaves_at, told = going.table, going.session, inf, going.table.ruling
 
         def must_leave() -> bool:
-            nonlocal leaves_at
+            nonlocal leaves_at, told
             self.visit.say(sitting=going.sitting())
             self._note_ending(going)
+            if table.ruling and table.ruling is not told:
+                told = table.ruling
+                session.tell(
+                    Notice(inert(f"A ruling. {report.describe_act(self.tournament, told)} {told.reason}"))
+                )
             if table.status in ("dissolved", "void"):
                 return True
             if going.seat is None:
@@ -214,6 +229,8 @@ class Entrant(Visitor):
         match line.lower():
             case "play":
                 self._stepped_away.clear()
+            case "withdraw" if not self.visit.reply:
+                raise Failure("The desk is away, and only it can record that. Quit, or try again later.")
             case "withdraw":
                 self.visit.say(is_leaving=True)
             case _:
@@ -231,7 +248,7 @@ class Entrant(Visitor):
         return replace(
             scene,
             notes=()
-            if self._own_table()
+            if self._own_table() or self.key in self.tournament.withdrawn
             else ("Stay here, and you will be taken to your table with a bell.",),
             choices=(*back, Choice("Withdraw…", "withdraw", needs_thought=True)),
             facts={"entrant": exports.entrant_line(player), **scene.facts},

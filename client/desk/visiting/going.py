@@ -59,10 +59,8 @@ def enter_tournament(plan: VisitPlan, name: str, *, has_lost_key: bool) -> Entra
 
 
 def _entry_for(invite: Invite) -> OwnEntry | None:
-    return next(
-        (entry for entry, stored in own_entries() if typed_invite([stored.invite]).secret == invite.secret),
-        None,
-    )
+    known = ((entry, typed_invite([stored.invite])) for entry, stored in own_entries())
+    return next((entry for entry, old in known if (old.pin, old.secret) == (invite.pin, invite.secret)), None)
 
 
 def look_on(plan: VisitPlan, table: int | None) -> Tournament | None:
@@ -81,7 +79,7 @@ class _AtOneTable(Visitor):
 
     def next_errand(self) -> Errand | None:
         with suppress(BadInput):
-            if not self.visit.slip.watches and self._has_caught_up:
+            if not self.visit.slip.watches and self.has_caught_up:
                 self.ask_to_watch(self._number)
         return super().next_errand()
 

@@ -17,6 +17,7 @@ from client.play.options import PlayOptions
 from client.play.session import Session, first_of, run_within
 from client.tables.asking import say_aside
 from client.tables.guest import spectate
+from client.tables.tickets import Patience
 from client.text.nouns import count
 from client.tournament import exports, report
 from p2p.desk.visit import Visit
@@ -32,6 +33,9 @@ from protocol.identity import Identity
 from protocol.tournament.event import Tournament
 from protocol.tournament.table import Table
 
+CATCHING_UP_SECONDS = 4.0
+"""How long the desk has to bring a visitor up to date, before it goes by the records that it holds."""
+
 Errand = Callable[[], Awaitable[object]]
 """What a visitor leaves the hall for."""
 
@@ -44,8 +48,7 @@ class VisitPlan(Struct, frozen=True):
     hall: Hall
     front_end: Callable[[], FrontEnd]
     """A new one for each match."""
-    patience: float
-    is_attended: bool
+    patience: Patience
 
 
 class Visitor:
@@ -62,7 +65,7 @@ class Visitor:
         self._identity = identity
         self._has_charter = trio.Event()
         self._in_touch = trio.CancelScope()
-        self._has_caught_up = False
+        self._caught_up = trio.Event()
         self._has_explained = False
         self._errand: Errand | None = None
         self._trouble: Exception | None = None
@@ -72,6 +75,10 @@ class Visitor:
         assert self.copy.tournament
         return self.copy.tournament
 
+    @property
+    def has_caught_up(self) -> bool:
+        return self._caught_up.is_set()
+
     async def run(self) -> None:
         invite, config = self.plan.invite, NetworkConfig(None, relays=self.plan.network.relays)
         async with (
@@ -79,11 +86,14 @@ class Visitor:
             trio.open_nursery() as nursery,
         ):
             self.visit = Visit(endpoint, invite, self.hear)
-            is_return = self.copy.tournament is not None
-            nursery.start_soon(self._keep_in_touch, inf if is_return else self.plan.patience)
+            is_return, patience = self.copy.tournament is not None, self.plan.patience
+            is_patient = is_return and patience.given is None
+            nursery.start_soon(self._keep_in_touch, inf if is_patient else patience.seconds())
             if not is_return:
                 await self._has_charter.wait()
-            self._raise_any_trouble()
+                self._raise_any_trouble()
+            with trio.move_on_after(CATCHING_UP_SECONDS):
+                await self._caught_up.wait()
             self.begin(nursery)
             while await self.attendant.run(self._may_leave_hall) and self._errand:
                 await self._errand()
@@ -95,11 +105,11 @@ class Visitor:
     def hear(self, number: int, document: bytes) -> None:
         if self.copy.hear(number, document):
             self.keep(number, document)
-            if self._has_caught_up:
+            if self.has_caught_up:
                 self.attendant.tell(news_of(self.tournament, self.tournament.acts[number]))
         self._has_charter.set()
         if self.visit.reply and number >= max(self.visit.reply.records, len(self.copy.hashes)):
-            self._has_caught_up = True
+            self._caught_up.set()
             if self.tournament.is_finished:
                 self._in_touch.cancel()
 
@@ -121,7 +131,7 @@ class Visitor:
             table
             and view
             and view.place == table.place
-            and (invite := invite_to(table.reservation.keys, view.invite))
+            and (invite := invite_to(table.reservation.keys, view.invite, "spectator"))
         ):
             self.visit.say(watches=None)
             return partial(self.watch, invite)
@@ -174,14 +184,13 @@ class Visitor:
         if not (table := next(tables, None)):
             raise BadInput(f"No match is being played at table {number}.")
         self.visit.say(watches=table.place)
-        self.attendant.tell(f"You will be shown {table} as soon as it is open.")
 
     def scene(self) -> HallScene:
         tournament = self.tournament
         return HallScene(
             tournament.charter.title,
             report.terms_of(tournament),
-            self._desk_trouble() or self.headline(),
+            self._desk_trouble() or self._table_awaited() or self.headline(),
             pages_of(tournament, self.visit.glimpses, own_key=self.key, can_watch=True),
             facts={
                 place: exports.table_line(tournament, t)
@@ -201,12 +210,16 @@ class Visitor:
         wait = f"Waiting for {count(waiting, 'table')}." if waiting else "Waiting for the organiser."
         return f"{report.progress_of(tournament)} {wait}"
 
+    def _table_awaited(self) -> str:
+        place = self.visit.slip.watches
+        return f"You will be shown table {place[1]} as soon as it is open." if place else ""
+
     def _desk_trouble(self) -> str:
         reply = self.visit.reply
         if self.tournament.is_finished:
             return ""
         if reply is None:
-            return "The desk is away. Matches go on, and you will be back as soon as it is."
+            return "The desk is away, or has closed. Matches go on, and you will be back as soon as it is."
         if reply.records < len(self.copy.hashes):
             return (
                 "The desk has lost records that it signed. Its organiser should put back the newest folder."
@@ -215,7 +228,7 @@ class Visitor:
 
     def _may_leave_hall(self) -> bool:
         self._raise_any_trouble()
-        is_over = self.tournament.is_finished and not self.plan.is_attended
+        is_over = self.tournament.is_finished and not self.plan.patience.is_attended
         self._errand = None if self.is_done or is_over else self.next_errand()
         return self.is_done or is_over or self._errand is not None
 
@@ -233,6 +246,7 @@ class Visitor:
             except ProtocolError as fault:
                 self._trouble = self.failure_for(fault)
         self._has_charter.set()
+        self._caught_up.set()
         await self.visit.leave()
 
     def _explain_wait(self, trouble: NetworkError) -> None:

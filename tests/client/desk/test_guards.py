@@ -10,10 +10,11 @@ from client.tournament.folder import read_folder
 from protocol.desk.door import MAX_WAITING
 from tests.client.desk.callers import callers
 from tests.client.desk.evenings import by_hand, enter, last_line, open_desk
+from tests.client.tournament.cups import give_identity
 from tests.client.tournament.matches import ReservedTable
 from tests.p2p.endpoints import until
 from tests.processes import run
-from tests.protocol.tournament.events import NAMES
+from tests.protocol.tournament.events import NAMES, identity_of
 
 pytestmark = pytest.mark.long
 
@@ -76,7 +77,7 @@ def test_a_name_is_taken_over_only_with_the_organisers_word(players):
     thief = enter(players, "ada", invite, home="thief")
     assert (thief.wait(), "--lost-key" in thief.stderr) == (1, True)
     moved = enter(players, "Ada", invite, "--lost-key", home="new computer")
-    desk.wait_for("matter", choices=["admit Ada", "refuse Ada"])
+    desk.wait_for("matter", lambda line: "has lost their key" in line["text"])
     desk.type("admit all")
     desk.wait_for("warning")
     desk.type("admit ada")
@@ -111,3 +112,28 @@ def test_each_wrong_door_says_which_is_the_right_one(players):
     ):
         done = run(*arguments, "--listen", "127.0.0.1:0", "--json", home=players.folder / "organiser")
         assert (done.returncode, advice in done.stderr) == (status, True), done.stderr
+
+
+def test_a_reopened_desk_shows_a_claims_evidence_and_a_withdrawn_player_is_let_go(players):
+    desk, invite = open_desk(players)
+    give_identity(players.folder / "Cy", "Cy")
+    for name in ("Ada", "Bo"):
+        by_hand(players, "add", name, identity_of(name).key.hex())
+    by_hand(players, "seat")
+    cy = enter(players, "Cy", invite)
+    desk.wait_for("matter", choices=["admit all", "refuse Cy"])
+    desk.type("admit Cy")
+    cy.wait_for("entrant")
+    desk.type("withdraw Cy because it is late")
+    assert (cy.wait(), "You are withdrawn" in cy.stderr) == (0, True)
+    desk.kill()
+    [table] = read_folder(players.folder / "cup").tournament.open_tables
+    (claim := players.folder / "claim.salt").write_bytes(
+        ReservedTable(table.reservation).claim_against(1).file()
+    )
+    by_hand(players, "submit", claim)
+    desk, _ = open_desk(players)
+    matter = desk.wait_for("matter", lambda line: f"claims that {table.names[1]} stopped" in line["text"])
+    assert "not open all the while" in matter["text"]
+    desk.type(matter["choices"][1] + " they were")
+    assert desk.wait_for("table", status="settled")["places"] == [1, 2]

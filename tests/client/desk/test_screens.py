@@ -42,7 +42,7 @@ def test_a_player_is_taken_to_the_table_steps_out_and_withdraws(players, look):
         enter(players, "Bo", invite, *BOT)
         desk.wait_for("floor", begun=True)
         ada.wait_for("order of play")
-        ada.type("\x03")
+        ada.type("quit\r")
         ada.wait_for("Your table waits for you")
         ada.type("dance\r")
         ada.wait_for("is no command here")

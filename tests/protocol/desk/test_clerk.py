@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from protocol.address import Address
-from protocol.desk.clerk import AWAY_SECONDS, DRAW_SECONDS, MAX_FETCHES, Clerk, Policy
+from protocol.desk.clerk import AWAY_SECONDS, DRAW_SECONDS, FETCH_PAUSES_SECONDS, MAX_RETURNS, Clerk, Policy
 from protocol.desk.door import MAX_WAITING, NEWCOMER_RATE
 from protocol.desk.floor import REOPENING_SECONDS
 from protocol.desk.record_copy import RecordCopy, TwoStories
@@ -137,17 +137,19 @@ def test_a_file_is_asked_of_its_own_players_only_and_only_so_often(desk):
     desk.work()
     assert desk.clerk.wanted_files() == {}
     desk.say(key := table.keys[0], holding=(held := Holding(table.place, bytes(32), 0)))
-    for _ in range(MAX_FETCHES):
-        desk.work()
+    desk.work()
+    for pause in (*FETCH_PAUSES_SECONDS, FETCH_PAUSES_SECONDS[-1]):
         assert desk.clerk.wanted_files() == {table.place: (key, held)}
         desk.clerk.note_fetched(key, held)
-    assert desk.clerk.wanted_files() == {}
+        desk.work(pause - 1)
+        assert desk.clerk.wanted_files() == {}
+        desk.work(1)
 
 
 @pytest.mark.parametrize("absent", [(3,), (2, 3), (1, 2, 3)])
 def test_no_shows_are_left_out_until_they_come_back(desk, absent):
     table = desk.table(1)
-    desk.sit(table, 0, absent=absent)
+    desk.sit(table, 0, absent=(*absent, absent[0], 4))
     desk.sit(desk.table(2), 0, has_begun=True)
     for seat in absent:
         del desk.slips[table.keys[seat]]
@@ -182,12 +184,54 @@ def test_a_match_that_may_be_in_play_out_of_sight_is_never_called_off(desk):
 @pytest.mark.parametrize("was_away", [True, False])
 def test_a_drop_is_accepted_unasked_only_if_the_desk_lost_the_player_too(desk, was_away):
     table = desk.table(1)
-    desk.sit(table, 0, has_begun=True)
+    desk.sit(table, 0, has_begun=True, absent=(3,))
     if was_away:
         del desk.slips[table.keys[3]]
     desk.work(AWAY_SECONDS)
     desk.submit(table, finished(5, 4, 3, 0, left=(3,), dropped=(3,)))
     assert desk.work() == [Ruling] * was_away
+    desk.slips.pop(table.keys[3], None)
+    assert desk.work(10 * AWAY_SECONDS) == []
+
+
+def test_it_begins_when_enough_have_come_and_not_for_names_on_a_roster():
+    desk = Desk(roster=4, start_at=3)
+    assert desk.work(10 * PATIENCE) == desk.come(*NAMES[:2]) == []
+    assert desk.come(NAMES[2]) == [Seating]
+
+
+def test_no_absence_ends_a_tournament():
+    desk = Desk(start_at=2, rounds=3)
+    desk.come(*NAMES[:2])
+    desk.sit(table := desk.table(), 0, absent=(1,))
+    del desk.slips[table.keys[1]]
+    assert desk.work(PATIENCE) == [NoShow, Seating, Seating]
+    assert len(desk.tournament.active) == 2
+
+
+def test_a_match_that_all_have_left_is_overdue_and_left_to_the_organiser(desk):
+    desk.sit(table := desk.table(1), 0, has_begun=True)
+    desk.work(2 * PATIENCE)
+    survey = desk.clerk.floor.surveys[table.place]
+    desk.say(table.keys[0], sitting=None)
+    assert (desk.work(PATIENCE - 1), desk.clerk.is_overdue(survey)) == ([], False)
+    assert (desk.work(1), desk.clerk.is_overdue(survey)) == ([], True)
+
+
+def test_nobody_fills_the_records_by_coming_and_going(desk):
+    for _ in range(2 * MAX_RETURNS):
+        desk.come("Ada", is_leaving=True)
+        desk.come("Ada")
+    assert sum(isinstance(act, Return) for act in desk.tournament.acts.values()) == MAX_RETURNS
+
+
+def test_an_invite_is_passed_on_without_the_text_around_it(desk):
+    key = (table := desk.table(1)).keys[0]
+    desk.say(
+        key, sitting=Sitting(Glimpse(table.place, False, ()), f"; rm x; saltledger join {invite_of(key)}")
+    )
+    desk.work()
+    assert desk.call_for(table.keys[1]).invite == invite_of(key)
 
 
 def test_a_copy_catches_a_second_story_a_false_seating_and_another_signer():
