@@ -176,8 +176,9 @@ class Node:
                 write_durably(self.network.chat_file, outbox.chat_file, PRIVATE)
         for letter in outbox.letters:
             send_to_all([links[key] for key in letter.to if key in links], letter.frame)
-        for key in links.keys() & outbox.offenders:
-            links[key].cut()
+        for key in outbox.offenders:
+            if key in links:
+                links[key].cut()
         if outbox.rewound_file:
             self.journal.rewrite(outbox.rewound_file)
         if outbox.tidy_file:

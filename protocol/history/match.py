@@ -82,6 +82,8 @@ class Match:
         """The position at which a seat signed a move with another state hash."""
         self.testimonies: dict[int, Message[Testimony]] = {}
         self._ballots_opened: dict[int, int] = {}
+        self._runners: dict[int, int] = {}
+        """Of the seats that are present. Pages share it until one leaves."""
         self._open_page(self.id)
 
     @property
@@ -160,7 +162,8 @@ class Match:
                 {m.body.seat: m.body for m in cast(Round, entry)}, self.context
             )
         page.entry = entry
-        self.removals |= {removal.seat: removal for removal in applied.removals}
+        for removal in applied.removals:
+            self.removals[removal.seat] = removal
         if applied.agreed:
             self.agreed, self.last_checkpoint = applied.agreed, page.position
             self.contested = [page] if page in self.contested else []
@@ -185,8 +188,9 @@ class Match:
         return self.commit(entry)
 
     def _open_page(self, previous: bytes) -> None:
-        runners = {seat: self.genesis.seats[seat].runner for seat in self.lockstep.present}
-        self.pages.append(Page(len(self.pages), previous, self.lockstep, runners))
+        if len(self._runners) != len(self.lockstep.present):
+            self._runners = {seat: self.genesis.seats[seat].runner for seat in self.lockstep.present}
+        self.pages.append(Page(len(self.pages), previous, self.lockstep, self._runners))
 
     def _halts(self, found: DoubleSigning) -> bool:
         removal = self.removals.get(found.seat)
@@ -194,23 +198,17 @@ class Match:
         return not (self.is_finished or had_left or self.last_checkpoint > found.position)
 
     def _wants(self, body: Body) -> bool:
+        if isinstance(body, Move):
+            return body.position < len(self.pages) and self._wants_move(body)
         if isinstance(body, Seed):
             return self.is_finished and self.genesis.is_committed(body.seat, body.seed)
-        if not isinstance(body, Move | Vote | Testimony | Claim) or body.position >= len(self.pages):
+        if not isinstance(body, Vote | Testimony | Claim) or body.position >= len(self.pages):
             return False
         page = self.pages[body.position]
-        match body:
-            case Move():
-                is_first_dissent = (
-                    page is self.page and page.disagrees(body) and body.seat not in self.dissents
-                )
-                return body.seat in page.signers or (
-                    is_first_dissent and len(body.payload) <= MAX_DISSENT_BYTES
-                )
-            case Vote():
-                # However old the position: a seat that was dropped since may still be bound there.
-                may_open = body.yes and self.may_open_ballot(body.seat)
-                return page.takes(body) and (may_open or ballot_of(body) in page.ballots.votes)
+        if isinstance(body, Vote):
+            # However old the position: a seat that was dropped since may still be bound there.
+            may_open = body.yes and self.may_open_ballot(body.seat)
+            return page.takes(body) and (may_open or ballot_of(body) in page.ballots.votes)
         is_current = (
             body.position > self.last_checkpoint if isinstance(body, Testimony) else page is self.page
         )
@@ -220,6 +218,13 @@ class Match:
             and body.seat in page.present
             and not self.is_finished
         )
+
+    def _wants_move(self, move: Move) -> bool:
+        page = self.pages[move.position]
+        if move.seat in page.signers:
+            return True
+        is_first_dissent = page is self.page and page.disagrees(move) and move.seat not in self.dissents
+        return is_first_dissent and len(move.payload) <= MAX_DISSENT_BYTES
 
     def _held_in_place_of(self, body: Body) -> Signed | None:
         held: Message[Body] | None = None

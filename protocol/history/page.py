@@ -73,7 +73,9 @@ class Page:
                 return self._drop(bound) if bound in complete else ()
             if complete:
                 return self._drop(complete[0])
-        return () if self.silent() else tuple([self.moves[seat] for seat in self.signers])
+        if len(self.moves) < len(self.signers) or self.silent():
+            return ()
+        return tuple([self.moves[seat] for seat in self.signers])
 
     def _drop(self, ballot: Ballot) -> Drop:
         votes = self.ballots.votes[ballot]

@@ -193,7 +193,7 @@ class Neighbours:
         """Send each item to every neighbour but its source."""
         fed, sources = self._fed(), {source for _, source in items}
         self._send(as_gossip(item for item, _ in items), [key for key in fed if key not in sources])
-        for key in fed:
+        for key in fed if len(sources) > 1 else ():
             if key in sources:
                 self._send(as_gossip(item for item, source in items if source != key), [key])
 
