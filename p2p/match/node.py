@@ -20,6 +20,7 @@ from protocol.address import Address
 from protocol.exchange.frames import MAX_FRAME_BYTES, Punch
 from protocol.exchange.invite import Invite
 from protocol.history.messages import Chat
+from protocol.history.page import Page
 from protocol.peer.chat import first_serial_of
 from protocol.peer.noticeboard import Change
 from protocol.peer.replica import Replica, Update
@@ -28,6 +29,8 @@ from protocol.sync.synchronizer import TICK_SECONDS, Synchronizer
 
 BUSY_BYTES = 64 * 1024
 """A link with so much still to send is given no further batch of history."""
+LULL_SECONDS = 0.003
+"""Time enough for the links to send what they have been given."""
 
 
 class Network(Struct, frozen=True):
@@ -76,6 +79,7 @@ class Node:
         self.network = network
         self._inbox = inbox
         self._puncher: Puncher | None = None
+        self._hashed: Page | None = None
         whereabouts = None
         if network:
             whereabouts = Whereabouts(
@@ -100,13 +104,10 @@ class Node:
                     scope.enter_context(self.network.endpoint.admitting(neighbours.objection))
                     self._go_online(nursery, self.network, neighbours)
                 while True:
-                    page = self.replica.match.page
                     await self._work(observer)
                     if observer.is_done:
                         break
-                    if self.replica.match.page is not page:
-                        await self._prepare_for_next_move()
-                    self._open(await self._inbox.take())
+                    self._open(await self._next_mail())
                 nursery.cancel_scope.cancel()
 
     def _go_online(self, nursery: trio.Nursery, network: Network, neighbours: Neighbours) -> None:
@@ -117,10 +118,14 @@ class Node:
         for link in self.links.values():
             self._greet(neighbours, link)
 
-    async def _prepare_for_next_move(self) -> None:
-        """The links and the screen get their turn first. Then the state is hashed, while somebody thinks."""
-        await trio.lowlevel.checkpoint()
-        _ = self.replica.match.page.state_hash
+    async def _next_mail(self) -> Mail:
+        """The first lull at a position is used to hash its state, which the next move will need."""
+        page = self.replica.match.page
+        if page is not self._hashed:
+            with trio.move_on_after(LULL_SECONDS):
+                return await self._inbox.take()
+            self._hashed, _ = page, page.state_hash
+        return await self._inbox.take()
 
     async def _keep_time(self) -> None:
         while True:
