@@ -4,6 +4,7 @@ From the top layer down:
 
 - `commands`: one file for each word after `saltledger`.
 - `home_screen`: the menus, which only write command lines.
+- `desk`: running or visiting a tournament's desk.
 - `tables`, `doctor`, `tournament`, `tutorial`, `simulation`: what those commands do.
 - `study`: the review, practice, scenarios and the logbook.
 - `play`: a running match, between the network and a front end.

@@ -4,7 +4,7 @@ A reader takes every version from 1 up to its own. A writer uses the lowest that
 so that older releases open as much as they can.
 """
 
-RELEASE = "1.1.0.dev0"
+RELEASE = "1.1.0"
 FIRST_RELEASE = "1.0.0"
 
 FIRST_FORMAT = 1

@@ -9,6 +9,7 @@ import json
 import shutil
 import sys
 import tempfile
+from contextlib import closing
 from enum import Enum
 from functools import cache
 from importlib import import_module
@@ -21,21 +22,25 @@ from client.frontend import (
     Arrival,
     BallotInfo,
     Ending,
+    Flagged,
     Hinted,
     Invited,
     LobbyScene,
     MatchScene,
     Notice,
     Person,
+    Posted,
     Refused,
     Said,
 )
-from client.frontends.json_lines import JsonFrontEnd
+from client.frontends.json_lines import JsonFrontEnd, news_line
+from client.simulation.games import play_game
 from engine.actions import Buy
 from engine.content.loading import bundled_content
 from engine.playout import deal_game
 from engine.refusals import Reason, Refusal
 from engine.rule_sets import RULE_SETS
+from engine.trading.postings import Posting
 from protocol.versions import RELEASE
 from tests.processes import ROOT, Players, json_lines, run
 
@@ -43,7 +48,21 @@ GOLDEN = Path(__file__).parent
 PACKAGES = ("client", "engine", "p2p", "protocol")
 PROMISED_IN_FULL = ("engine", "protocol")
 """Of the other two, only the names are promised."""
+NOT_EVERYWHERE = ("client.system.windows", "client.library.learning", "client.library.public")
+"""Only some installations can import these. `tests/client/library` pins the library's own names."""
 MATCH = GOLDEN / "release-1.0.0" / "seeded-voyage.salt"
+NEW_TABLES = (
+    *(("tempest", players) for players in range(2, 6)),
+    ("tempest+calm", 2),
+    ("tempest+dire", 4),
+    ("voyage+archipelago", 3),
+    ("voyage+strait", 4),
+    ("voyage+coast", 2),
+    ("voyage+random", 3),
+    ("voyage+captains", 5),
+    ("tempest+dire+random+captains", 3),
+)
+"""Each rule set and option that this release brings, with a number of players."""
 VARYING = {"file", "home", "played"}
 """Fields whose values depend on where and when a command runs."""
 
@@ -87,6 +106,8 @@ def public_names():
     for path in sorted(path for package in PACKAGES for path in (ROOT / package).rglob("*.py")):
         parts = path.relative_to(ROOT).with_suffix("").parts
         name = ".".join(parts).removesuffix(".__init__")
+        if name.startswith(NOT_EVERYWHERE):
+            continue
         module, is_in_full = import_module(name), parts[0] in PROMISED_IN_FULL
         public = [each for each in _defined_names(path) if not each.startswith("_")]
         modules[name] = {each: describe(getattr(module, each)) if is_in_full else {} for each in public}
@@ -117,6 +138,14 @@ def _live_lines():
     return [json.loads(line) for line in front_end._out._unwritten] + [json.loads(request_line(view, 7))]
 
 
+def _evening_lines():
+    """Those of the market and the clocks."""
+    return [
+        json.loads(json.dumps(news_line(news)))
+        for news in (Posted(1, Posting(("silk",), ("any",), 2)), Flagged(1))
+    ]
+
+
 def _first_of_each_kind(lines):
     kinds = {}
     for line in lines:
@@ -134,6 +163,7 @@ def sample_lines():
         commands = {
             "replay": ("replay", MATCH),
             "replay of a claim": ("replay", MATCH.with_name("claimed.salt")),
+            "replay of a tempest": ("replay", GOLDEN / "release-1.1.0" / "seeded-tempest.salt"),
             "verify": ("verify", MATCH),
             "matches": ("matches",),
             "whoami": ("whoami",),
@@ -142,27 +172,34 @@ def sample_lines():
             "tournament standings": ("tournament", "standings", GOLDEN / "tournament"),
         }
         found = {name: json_lines(run(*words, "--json", home=home)) for name, words in commands.items()}
-    return {name: _first_of_each_kind(lines) for name, lines in (found | {"a table": _live_lines()}).items()}
+    found |= {"a table": _live_lines(), "an evening": _evening_lines()}
+    return {name: _first_of_each_kind(lines) for name, lines in found.items()}
 
 
 def games(rules, players):
-    """What some seeds deal and score."""
-    table = ("--rules", rules, "--players", players, "--json")
-    return [
-        {field: line[field] for field in ("seed", "hash", "scores", "winners", "points")}
+    """What some seeds deal and score, as `simulate` prints it."""
+    played = [
+        play_game(rules, (level,) * players, seed)
         for level, count in (("random", 10), ("steady", 1))
-        for line in json_lines(run("simulate", "--games", count, "--bots", level, *table, home="unused"))
+        for seed in range(1, count + 1)
+    ]
+    return [
+        {field: getattr(game, field) for field in ("seed", "hash", "scores", "winners", "points")}
+        for game in played
     ]
 
 
 def _store_a_networked_match(folder):
-    """The data folders of a host with a bot and of a guest, in the first turn of a sealed match."""
-    players = Players(folder)
+    """The data folders of a host with a bot and of a guest, who have adjourned a sealed match with clocks."""
     reach = ("--relay", "127.0.0.1:9", "--advertise", "127.0.0.2:0")
-    host, invite = players.host("Ada", "--players", 3, "--fill", 1, "--rules", "merchant", *reach)
-    for process in (players.join("Bo", invite), host):
-        process.wait_for("turn_began")
-    players.close()
+    table = ("--players", 3, "--fill", 1, "--rules", "merchant", "--clock", "60+15")
+    with closing(Players(folder)) as players:
+        host, invite = players.host("Ada", *table, *reach)
+        both = (players.join("Bo", invite), host)
+        for process in both:
+            process.wait_for("turn_began")
+            process.type("say Until tomorrow", "adjourn")
+        assert [process.wait() for process in both] == [0, 0]
     for lock in folder.glob("*/secrets/*.lock"):
         lock.unlink()
     return invite
@@ -181,7 +218,7 @@ def main():
     folder.mkdir()
     _write(folder / "names.json", public_names())
     _write(folder / "lines.json", sample_lines())
-    _write(folder / "games.json", {f"{r} {n}": games(r, n) for r in RULE_SETS for n in range(2, 6)})
+    _write(folder / "games.json", {f"{rules} {n}": games(rules, n) for rules, n in NEW_TABLES})
     _write(folder / "invite.json", _store_a_networked_match(folder / "homes"))
 
 

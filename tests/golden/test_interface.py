@@ -14,7 +14,8 @@ from tests.golden.interface import GOLDEN, describe, games, sample_lines
 from tests.processes import ROOT, same_result
 
 RELEASES = sorted(GOLDEN.glob("interface-*"))
-pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+QUICK_TABLES = ("voyage 3", "merchant 3", "tempest+dire+random+captains 3")
 
 
 def pinned(release, name):
@@ -38,6 +39,7 @@ def check_still_offered(now, then, where):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@each_release
 def test_its_names_import_with_the_same_parameters_tags_and_fields(release):
     for module, names in pinned(release, "names").items():
         imported = import_module(module)
@@ -56,17 +58,26 @@ def as_released(now, then):
     return now
 
 
+@each_release
 def test_its_json_lines_keep_their_fields_and_values(release):
     then = pinned(release, "lines")
     assert as_released(sample_lines(), then) == then
 
 
-@pytest.mark.parametrize("rules", ["voyage", "merchant"])
-@pytest.mark.parametrize("players", [3, *(pytest.param(n, marks=pytest.mark.long) for n in (2, 4, 5))])
-def test_its_seeds_deal_and_score_the_same(release, rules, players):
-    assert games(rules, players) == pinned(release, "games")[f"{rules} {players}"]
+@pytest.mark.parametrize(
+    ("table", "then"),
+    [
+        pytest.param(table, then, id=table, marks=() if table in QUICK_TABLES else pytest.mark.long)
+        for release in RELEASES
+        for table, then in pinned(release, "games").items()
+    ],
+)
+def test_seeds_deal_and_score_as_when_their_rules_were_released(table, then):
+    rules, players = table.split()
+    assert games(rules, int(players)) == then
 
 
+@each_release
 def test_its_invite_reads_and_is_written_the_same(release):
     line = pinned(release, "invite")
     invite = read_invite(line["code"])
@@ -74,6 +85,7 @@ def test_its_invite_reads_and_is_written_the_same(release):
     assert (invite.code(), invite.for_spectators().code()) == (line["code"], line["watch"])
 
 
+@each_release
 def test_its_networked_secrets_are_stored_again_with_nothing_lost(release, private_home):
     shutil.copytree(release / "homes" / "Ada", private_home)
     (path,) = private_home.glob("secrets/*.json")
@@ -85,6 +97,7 @@ def test_its_networked_secrets_are_stored_again_with_nothing_lost(release, priva
 
 
 @pytest.mark.long
+@each_release
 def test_its_networked_match_resumes_to_the_end(release, players):
     shutil.copytree(release / "homes", players.folder, dirs_exist_ok=True)
     host = players.start("Ada", "resume", "--autoplay", "steady", "--listen", "127.0.0.1:0")
@@ -92,7 +105,7 @@ def test_its_networked_match_resumes_to_the_end(release, players):
     assert same_result([host, players.start("Bo", "resume", "--autoplay", "steady", *invite)])["left"] == []
 
 
-def test_only_the_two_stopped_lines_share_a_name_and_the_closing_one_is_marked(release):
+def test_only_the_two_stopped_lines_share_a_name_and_the_closing_one_is_marked():
     lines = [line for source in sample_lines().values() for line in source if "event" in line]
     game_events = {kind.__struct_config__.tag for kind in Event.__subclasses__()}
     assert len(game_events) == len(Event.__subclasses__())
