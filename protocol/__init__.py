@@ -2,6 +2,7 @@
 
 From the top layer down:
 
+- `desk`: a tournament's desk, as its organiser and its visitors follow it.
 - `tournament`, `lobby`: who plays whom, and on what terms.
 - `sync`: keeping one peer in step with its neighbours over time.
 - `exchange`: what peers hand to each other, frames and invites.
