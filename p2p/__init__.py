@@ -3,6 +3,7 @@
 From the top layer down:
 
 - `match`, `lobby`: each runs on an endpoint for a while, and returns.
+- `desk`: the two ends of a link to a tournament's desk.
 - `links`: this peer's endpoint, and its authenticated links to others.
 - `rendezvous`: trading a short code for an invite.
 - `transport`: ways to get a byte stream between two machines.

@@ -13,6 +13,7 @@ from client.simulation.games import play_game
 from client.storage.saved_match import SavedMatch
 from client.system.workers import work_through
 from engine.outcome import places, scores
+from engine.rule_sets import known_rule_set
 from protocol.encoding import digest
 
 USUAL_TABLE = ("voyage", ("steady", "steady"))
@@ -40,7 +41,8 @@ def par_for(daily: Daily) -> int:
 
 def line_to_share(daily: Daily, score: int, place: int, par: int, *, had_help: bool) -> str:
     """It gives nothing of the deal away."""
-    notes = [f"{score - par:+} on par {par}", f"place {place} of {len(daily.bots) + 1}"]
+    notes = [f"{score - par:+} on par {par}"]
+    notes += [] if known_rule_set(daily.rules).is_cooperative else [f"place {place} of {len(daily.bots) + 1}"]
     notes += (
         [f"{daily.rules} against {'/'.join(map(kind_of, daily.bots))}"]
         if (daily.rules, daily.bots) != USUAL_TABLE

@@ -36,11 +36,7 @@ _NOBODY_TO_ASK = (
 )
 
 
-def latest_unfinished(home: DataFolder) -> Path:
-    return _latest(home).path
-
-
-def _latest(home: DataFolder, *, may_ask: bool = False) -> OwnSeat:
+def latest_seat(home: DataFolder, *, may_ask: bool = False) -> OwnSeat:
     if may_ask and len(waiting := home.waiting()) > 1:
         return OwnSeat(home, *waiting[ask_which_match([saved for _, saved in waiting])])
     for match_id, saved in home.unfinished():
@@ -85,7 +81,7 @@ def resume_match(
     may_ask: bool = False,
 ) -> None:
     home = DataFolder()
-    seat = _seat_in(home, path) if path else _latest(home, may_ask=may_ask)
+    seat = _seat_in(home, path) if path else latest_seat(home, may_ask=may_ask)
     match_id, saved = seat.match_id, seat.saved
     if invite and invite.secret != saved.invite_secret:
         raise BadInput("That is not a player's invite to this match. Ask for the one that `resume` prints.")

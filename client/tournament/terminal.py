@@ -12,7 +12,7 @@ from rich.text import Text
 
 from client.system.shell import shell_word
 from client.tournament import report
-from client.tournament.report import Row, Section
+from client.tournament.report import Section
 from protocol.files.verification import Verdict
 from protocol.text import inert
 from protocol.tournament.event import Tournament
@@ -47,11 +47,6 @@ def show(*sections: Section) -> None:
 def show_heading(tournament: Tournament) -> None:
     click.secho(inert(tournament.charter.title), bold=True)
     say(report.terms_of(tournament), report.progress_of(tournament))
-
-
-def show_roster(tournament: Tournament) -> None:
-    rows: list[Row] = [(player.name, player.key[:16]) for player in tournament.charter.roster]
-    show(Section("Roster", ("Player", "Key begins"), rows))
 
 
 def show_standings(tournament: Tournament) -> None:

@@ -203,6 +203,8 @@ NAMES = {
         "invitation": "client.tables.lobbies.invitations:invitation",
     },
     "client.text.nouns": {"effects_tag": "client.retired:effects_tag"},
+    "client.tables.resume": {"latest_unfinished": "client.retired:latest_unfinished"},
+    "client.tournament.terminal": {"show_roster": "client.retired:show_roster"},
     "client.tournament.folder": {"Unsound": "FolderError"},
     "client.tournament.roster": {"Roster": "RosterFile"},
     "client.tournament.spreadsheets": {

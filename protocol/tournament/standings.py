@@ -94,8 +94,9 @@ def after_final(
 def _add_tie_breaks(table: list[Standing], result: Result, leavers: Collection[int]) -> None:
     """Means, not sums, so that a larger table is no advantage."""
     table_points = sum(standing.points for standing in table)
-    scores = [0 if seat in leavers else score for seat, score in enumerate(result.scores)]
-    mean_score = sum(scores) // max(1, len(table) - len(leavers))
+    stayed = [score for seat, score in enumerate(result.scores) if seat not in leavers]
+    scores = [min([0, *stayed]) if seat in leavers else score for seat, score in enumerate(result.scores)]
+    mean_score = sum(stayed) // max(1, len(stayed))
     for seat, standing in enumerate(table):
         standing.opposition += (table_points - standing.points) // (len(table) - 1)
         if scores:

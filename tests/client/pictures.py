@@ -100,7 +100,7 @@ def rules_page():
         "# The rules\n\n"
         "`saltledger rules` prints this page with every card, and `saltledger rules TOPIC` "
         "one part of it. `saltledger learn` teaches the game by playing it. The sections from Orders to "
-        "Corsairs apply to `voyage` only.\n\n"
+        "Corsairs do not apply to `merchant`.\n\n"
         "<!-- Made from client/console/book/rulebook.md by `python -m tests.client.pictures`. -->\n"
     )
     return "\n".join([preface, *sections])

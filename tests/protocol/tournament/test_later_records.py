@@ -40,6 +40,7 @@ def test_leavers_score_nothing_and_lend_nobody_a_margin_but_an_old_charter_is_ke
     keys = tuple(player.key for player in charter.roster)
     results = {
         "one left": Result(keys[:3], (1, 2, 3), (62, 56, 0), frozenset({2})),
+        "in debt": Result(keys[:3], (1, 2, 3), (28, -12, 0), frozenset({2})),
         "two left": Result(keys, (1, 2, 3, 3), (62, 56, 0, 0), frozenset({2, 3})),
     }
 
@@ -49,6 +50,7 @@ def test_leavers_score_nothing_and_lend_nobody_a_margin_but_an_old_charter_is_ke
 
     assert scored(charter, "one left") == [(24, 3), (12, -3), (0, -59)]
     assert scored(charter, "two left") == [(24, 3), (16, -3), (0, -59), (0, -59)]
+    assert scored(charter, "in debt") == [(24, 20), (12, -20), (0, -20)]
     old = replace(charter, leavers=UNSET)
     assert scored(old, "one left") == [(24, 23), (12, 17), (0, -39)]
     assert [points for points, _ in scored(old, "two left")] == [24, 16, 4, 4]
