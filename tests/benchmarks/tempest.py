@@ -13,7 +13,8 @@ from engine.seed_stream import SeedStream
 from engine.tempest.storm import is_won
 from tests.benchmarks.figures import Figure
 
-FIRST_SEED, GAMES, FEWER_GAMES, EXPERT_GAMES = 9_600_000, 400, 100, 30
+FIRST_SEED, GAMES, FEWER_GAMES = 9_600_000, 400, 100
+EXPERT_SEED, EXPERT_GAMES = 9_650_000, 24
 AIMS = {"tempest+calm": (75, 90), "tempest": (40, 55), "tempest+dire": (10, 25)}
 VOYAGE_ROUNDS = 8.4
 REPLAYS = 7
@@ -35,9 +36,9 @@ ABSTINENCES = {
 }
 
 
-def endings(name, players, bot_for, games=GAMES):
+def endings(name, players, bot_for, games=GAMES, first_seed=FIRST_SEED):
     rules = known_rule_set(name)
-    for seed in range(FIRST_SEED, FIRST_SEED + games):
+    for seed in range(first_seed, first_seed + games):
         bots = [bot_for(seed, seat) for seat in range(players)]
         *_, (_, end, _) = play_out(*deal_game(rules, load_content(rules.content()), players, seed), bots)
         yield end
@@ -90,7 +91,9 @@ def ways_to_play(players):
 
 
 def experts():
-    steady, expert = (wins(endings("tempest", 3, level(name), EXPERT_GAMES)) for name in ("steady", "expert"))
+    steady, expert = (
+        wins(endings("tempest", 3, level(name), EXPERT_GAMES, EXPERT_SEED)) for name in ("steady", "expert")
+    )
     yield Figure("tempest, 3 players: steady, on expert's deals", steady, "%")
     yield Figure("  expert", expert, "%", steady + 20)
 

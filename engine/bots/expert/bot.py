@@ -1,6 +1,7 @@
 """The bot that searches: it takes the moves that `steady` would consider, and plays each of them out."""
 
 from engine.actions import Action, Decline, Discard, Jump, Play, Sail, Stow
+from engine.bots.expert.judge import STORM_STEP
 from engine.bots.expert.search import Search
 from engine.bots.steady import bot as steady
 from engine.bots.steady.option import Option, best_first
@@ -35,7 +36,7 @@ class ExpertBot:
 
         An opener is played out with steady's closing move, so it is judged against that same move.
         """
-        ranked = best_first(steady.options(view))
+        ranked = best_first(steady.options(view, storm_step=STORM_STEP))
         # On a rival's turn there is nothing of ours to play out, and steady judges a trade from both sides.
         is_own_play = view.seat == view.state.active and question(view.state) != "captain"
         if len(ranked) == 1 or not is_own_play or len(view.me.hand) > VAST_HAND:

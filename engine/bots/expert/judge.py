@@ -24,6 +24,8 @@ POOR_STOW = -3.0
 
 # Against the Storm.
 DECIDED = 500.0
+STORM_STEP = 10.0
+"""Of the Storm's token, for the moves that are tried and for their playouts too. `steady` fears it less."""
 STEP = 4.0
 """Of Discovery, beyond its Clues."""
 OWN_SHARE = 0.6
@@ -107,7 +109,9 @@ class Judge:
             return 0.0
         if key not in self._bearings:
             turns = max(1.0, Outlook(self._start.state, outlook.seat).turns)
-            self._bearings[key] = weighed(chart_signs(Outlook(outlook.state, outlook.seat, turns)))
+            self._bearings[key] = weighed(
+                chart_signs(Outlook(outlook.state, outlook.seat, turns, STORM_STEP))
+            )
         return outlook.again * self._bearings[key]
 
     def _voyage(self, steps: int, ducati: int) -> float:
@@ -135,13 +139,13 @@ class StormJudge(Judge):
         ]
         hits = hull if storm.is_flagship_sunk else ship.hits if (ship := flagship(state)) else 0
         steps, needed = min(discovery(state), peril(state).goal), peril(state).goal - discovery(state)
-        at_start = Outlook(self._start.state, view.seat)
+        at_start = Outlook(self._start.state, view.seat, storm_step=STORM_STEP)
         clue = at_start.prices["clues"]
         table = (
             steps * (3 * clue + STEP)
             + clue * min(me.board.clues, 3 * max(0, needed))
             + storm_sense.FLAGSHIP_HIT * hits
-            + storm_sense.STORM_STEP * numbers(state).marker_calm * len(me.markers)
+            + STORM_STEP * numbers(state).marker_calm * len(me.markers)
             - storm_sense.threat_cost(at_start) * (floods + len(corsairs))
         )
         key = me.place, me.active_marker, astuple(me.board), state.corsairs

@@ -17,7 +17,7 @@ from math import sqrt
 from engine import events
 from engine.actions import Action
 from engine.bots.expert.imagine import dealer_of, imagine, imagined_faces
-from engine.bots.expert.judge import Judge, StormJudge
+from engine.bots.expert.judge import STORM_STEP, Judge, StormJudge
 from engine.bots.steady.bot import SteadyBot
 from engine.bots.steady.option import Option
 from engine.bots.steady.outlook import CARD_QUESTIONS
@@ -33,6 +33,7 @@ TRUST = 0.25
 LUCK = 4.0
 """How far one playout may mislead."""
 
+_STEADY = SteadyBot(STORM_STEP)
 _CHANCES = {events.Drew, events.Fired, events.Explored, events.TreasureFound, events.Offered}
 
 
@@ -134,10 +135,10 @@ class Search:
 
     def _reply(self, view: View) -> Action:
         if view.seat != self._view.seat:  # A rival's hand is another in every world.
-            return SteadyBot().choose(view)
+            return _STEADY.choose(view)
         sight = _Sight(view)
         if (reply := self._replies.get(sight)) is None:
-            reply = self._replies[sight] = SteadyBot().choose(view)
+            reply = self._replies[sight] = _STEADY.choose(view)
         return reply
 
     def _verdict(self, view: View) -> float:

@@ -111,7 +111,9 @@ def chart_signs(outlook: Outlook) -> Signs:
     PlayerPhase().run(next_turn, [])
     return {
         "voyage": again
-        * Navigator(Outlook(next_turn, outlook.seat, max(0.0, outlook.turns - 1))).best_worth(),
+        * Navigator(
+            Outlook(next_turn, outlook.seat, max(0.0, outlook.turns - 1), outlook.storm_step)
+        ).best_worth(),
         "at_sea": again * place.at_sea,
         "markers": again * min(3, sum([state.harbor_markers[other.index] is not None for other in near])),
         "isles": again * min(2, sum([p.kind == "isle" and p.name not in board.explored for p in near])),

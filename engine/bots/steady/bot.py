@@ -7,7 +7,7 @@ from engine.bots.steady import bargaining, card_play
 from engine.bots.steady.errands import Errands
 from engine.bots.steady.navigation import Navigator, jumps
 from engine.bots.steady.option import Option
-from engine.bots.steady.outlook import Outlook
+from engine.bots.steady.outlook import STORM_STEP, Outlook
 from engine.bots.steady.ship_work import ShipWork
 from engine.game import question
 from engine.view import View
@@ -18,16 +18,20 @@ from engine.voyage.port import visitors
 class SteadyBot:
     """Takes the option that it prices highest. It keeps nothing between decisions."""
 
+    def __init__(self, storm_step: float = STORM_STEP) -> None:
+        self._storm_step = storm_step
+
     def choose(self, view: View) -> Action:
-        return max(options(view, only_likely=True), key=attrgetter("gain")).action
+        likely = options(view, only_likely=True, storm_step=self._storm_step)
+        return max(likely, key=attrgetter("gain")).action
 
 
-def options(view: View, *, only_likely: bool = False) -> list[Option]:
+def options(view: View, *, only_likely: bool = False, storm_step: float = STORM_STEP) -> list[Option]:
     """The legal moves that are worth a thought. There is always one.
 
     `only_likely` saves time by leaving out some that cannot be the best.
     """
-    outlook = Outlook(view.state, view.seat)
+    outlook = Outlook(view.state, view.seat, storm_step=storm_step)
     match question(view.state):
         case "discard":
             return card_play.discards(view, outlook)

@@ -26,6 +26,8 @@ FULL_HAND = 4
 CLUE = 1.8
 NEEDED_CLUE = 4.0
 """In a tempest, while the table is short of its goal."""
+STORM_STEP = 1.5
+"""Of the Storm's token. It is far too little, but the difficulties are set by a table that thinks so."""
 ORDER = 0.7
 PRESTIGE = 1.2
 TREASURE = 4.0
@@ -56,8 +58,11 @@ class Outlook:
     Unless `turns` is given, both are judged from the deck.
     """
 
-    def __init__(self, state: State, seat: int, turns: float | None = None) -> None:
+    def __init__(
+        self, state: State, seat: int, turns: float | None = None, storm_step: float = STORM_STEP
+    ) -> None:
         self.state, self.content, self.seat = state, state.content, seat
+        self.storm_step = storm_step
         self.me = state.players[seat]
         self.board = self.me.board
         staying = state.staying_from(state.first)

@@ -9,7 +9,6 @@ from engine.state import State
 from engine.tempest.storm import discovery, numbers, peril
 from engine.tempest.threats import flagship, hits_allowed, is_full_load, would_relieve
 
-STORM_STEP = 1.5
 LASTING_ROUNDS = 4
 """How long a threat would drive the Storm, if it were left."""
 STUDY = 12.0
@@ -25,7 +24,7 @@ FAVOUR = 4.0
 
 
 def threat_cost(outlook: Outlook) -> float:
-    return STORM_STEP * min(LASTING_ROUNDS, 1 + outlook.turns)
+    return outlook.storm_step * min(LASTING_ROUNDS, 1 + outlook.turns)
 
 
 def deed_gain(outlook: Outlook, goal: Goal) -> float:
@@ -50,7 +49,7 @@ def call_worth(outlook: Outlook, harbor: Place) -> float:
     if not state.storm:
         return 0.0
     is_calming = state.harbor_markers[harbor.index] not in (None, "compass")
-    calm = STORM_STEP * numbers(state).marker_calm * is_calming
+    calm = outlook.storm_step * numbers(state).marker_calm * is_calming
     return calm + relief_worth(outlook) * would_relieve(state, harbor.name, outlook.me.played)
 
 
