@@ -11,6 +11,7 @@ from engine.bots.steady.outlook import Outlook
 from engine.outcome import scores
 from engine.seed_stream import SeedStream
 from tests.benchmarks.bot_strength import challenge
+from tests.benchmarks.tempest import endings, level
 from tests.engine.bots import fit_weights
 from tests.engine.bots.games import played, steady_decisions
 from tests.engine.table import seat, voyage
@@ -79,3 +80,12 @@ def test_what_a_search_remembers_changes_no_playout(monkeypatch):
     remembering = leads()
     monkeypatch.setattr("engine.bots.expert.search._Sight", lambda view: object())
     assert leads() == remembering
+
+
+@pytest.mark.long
+def test_a_table_of_experts_holds_the_storm_further_back():
+    def tokens(bot_for):
+        return sum(end.storm.token for end in endings("tempest", 3, bot_for, games=4, first_seed=3000))
+
+    hasty = tokens(lambda seed, seat: ExpertBot(SeedStream.numbered(seed, f"x{seat}"), playouts=4))
+    assert hasty < tokens(level("steady")) - 8
