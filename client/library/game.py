@@ -1,6 +1,5 @@
 """A game with no ledger, network or screen, dealt from a seed."""
 
-import copy
 import operator
 import secrets
 from typing import Any, get_args
@@ -107,10 +106,8 @@ class Game:
 
     def copy(self) -> "Game":
         """An independent game, with the same cards and dice to come."""
-        game, content, faces = type(self).__new__(type(self)), self._state.content, self._dealer.faces
-        # A state never changes, so only the dealer is copied. The memo spares it the two slow parts.
-        dealer = copy.deepcopy(self._dealer, {id(content): content, id(faces): dict(faces)})
-        game._begin(self._state, dealer, self._seed)
+        game = type(self).__new__(type(self))
+        game._begin(self._state, self._dealer.copy(), self._seed)  # A state never changes.
         return game
 
     def __copy__(self) -> "Game":

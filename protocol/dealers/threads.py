@@ -1,7 +1,9 @@
 """Shares the work on a deck with a second thread. libsodium lets go of the GIL, so both run at once."""
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 FEWEST_TO_SHARE = 16
@@ -12,16 +14,25 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
-def in_batches(work: Callable[[Sequence[_Item]], _Result], items: Sequence[_Item]) -> list[_Result]:
-    """The result for each half of the items, in order, or for all of them if they are few."""
+def in_batches(work: Callable[[Iterable[_Item]], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """A result from each thread. Each takes the next item when it is free, so both end together."""
     if len(items) < FEWEST_TO_SHARE:
         return [work(items)]
-    first, second = items[: len(items) // 2], items[len(items) // 2 :]
-    helped = _HELPER.submit(work, second)
+    waiting = deque(items)
+    helped = _HELPER.submit(work, _taken_from(waiting))
+    own = work(_taken_from(waiting))
     # The helper may be busy for another caller or, in a forked process, gone. Then nobody waits for it.
-    return [work(first), work(second) if helped.cancel() else helped.result()]
+    return [own] if helped.cancel() else [own, helped.result()]
 
 
 def for_each(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> tuple[_Result, ...]:
-    batches = in_batches(lambda batch: list(map(work, batch)), items)
-    return tuple(result for batch in batches for result in batch)
+    """In order."""
+    batches = in_batches(lambda places: {place: work(items[place]) for place in places}, range(len(items)))
+    results = {place: result for batch in batches for place, result in batch.items()}
+    return tuple(results[place] for place in range(len(items)))
+
+
+def _taken_from(waiting: deque[_Item]) -> Iterator[_Item]:
+    with suppress(IndexError):
+        while True:
+            yield waiting.popleft()

@@ -57,7 +57,7 @@ def add_up(multiples: Multiples) -> Point:
     return total(in_batches(_sum_of_products, list(scalars.items())))
 
 
-def _sum_of_products(pairs: Sequence[tuple[Point, int]]) -> Point:
+def _sum_of_products(pairs: Iterable[tuple[Point, int]]) -> Point:
     return total(multiply(scalar, point) for point, scalar in pairs)
 
 

@@ -28,6 +28,6 @@ def test_a_few_cards_are_not_shared():
 
 
 @pytest.mark.parametrize("bad", [20, 70])
-def test_an_error_in_either_half_reaches_the_caller(bad):
+def test_an_error_in_either_thread_reaches_the_caller(bad):
     with pytest.raises(ZeroDivisionError):
         for_each(lambda number: 1 // (number - bad), range(100))
