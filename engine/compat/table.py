@@ -226,7 +226,6 @@ NAMES = {
         "SteadyBot": "engine.bots.steady.bot:SteadyBot",
         "options": "engine.bots.steady.bot:options",
     },
-    "engine.bots.steady.storm_sense": {"STORM_STEP": "engine.bots.steady.outlook:STORM_STEP"},
     "engine.content.schema": {"Record": "ContentEntry"},
     "p2p.errors": {"Trouble": "P2PError", "StorageTrouble": "StorageError", "NetworkTrouble": "NetworkError"},
     "p2p.links.endpoint": {"Station": "Endpoint", "open_station": "open_endpoint"},

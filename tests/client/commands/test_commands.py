@@ -107,6 +107,7 @@ def test_a_save_that_is_refused_leaves_no_match_behind(tmp_path):
     assert (notes.read_text(), DataFolder().saved_matches()) == ("mine", [])
 
 
+@pytest.mark.long
 def test_a_moved_match_is_not_mistaken_for_the_one_that_took_its_name(tmp_path):
     name, moved = tmp_path / "game.salt", tmp_path / "moved.salt"
     run("play", *GAME, "--save", name, "--json", text="quit\n")

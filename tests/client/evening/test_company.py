@@ -18,6 +18,7 @@ def told(process, words, event="notice"):
     return process.wait_for(event, lambda line: words in line["text"])
 
 
+@pytest.mark.long
 def test_a_player_who_never_answers_is_flagged_and_nobody_is_dropped(players):
     host, invite = players.host("Ada", "--players", 3, "--clock", "0.005+0", "--drop-after", 1, *QUICK, *BOT)
     table = [host, players.join("Bo", invite, *BOT, "--drop-after", 1), players.join("Cy", invite)]
@@ -45,6 +46,7 @@ def test_a_slow_player_is_shown_a_countdown_before_any_vote(players):
     assert len(host.result()["left"]) == 1
 
 
+@pytest.mark.long
 def test_a_nudge_is_heard_and_all_adjourn_and_resume_together(players):
     host, invite = players.host("Ada", "--players", 2, *QUICK)
     guest = players.join("Bo", invite)

@@ -15,6 +15,7 @@ BOT = ("--autoplay", "steady")
 SCREEN = ("--pace", 0, "--no-motion")
 
 
+@pytest.mark.long
 def test_a_series_is_played_over_the_same_links_with_fresh_secrets_and_a_tally(players, tmp_path):
     host, invite = players.host("Ada", "--players", 3, "--fill", 1, "--series", 2, *QUICK, *BOT)
     guest = players.join("Bo", invite, *BOT, "--save", tmp_path / "night.salt")

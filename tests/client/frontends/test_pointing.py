@@ -22,7 +22,7 @@ def moves(table):
     ("hand", "size"),
     [
         (Mouse, SMALL),
-        (Arrows, WIDE),
+        pytest.param(Arrows, WIDE, marks=LONG),
         pytest.param(Mouse, WIDE, marks=LONG),
         pytest.param(Arrows, SMALL, marks=LONG),
     ],

@@ -62,6 +62,7 @@ def test_results_bests_and_streaks_are_counted_and_a_damaged_file_is_named():
     assert done.returncode == 0 and all(Path(result["file"]).name in done.stderr for result in results[:2])
 
 
+@pytest.mark.long
 def test_a_hint_sets_a_game_apart_and_resigning_is_a_loss():
     run("play", *QUICK, text="hint\nresign\nyes\n")
     run("play", *QUICK, text="resign\nyes\n")
@@ -108,6 +109,7 @@ def test_the_days_voyage_is_one_deal_with_the_experts_score_as_par(tmp_path):
     assert run("daily", "--date", "5 Jan").returncode == 2
 
 
+@pytest.mark.long
 def test_mixed_bots_have_names_and_a_few_lines_of_table_talk():
     lines = json_lines(
         run("play", "--players", 4, "--bots", "mixed", "--seed", 1, "--autoplay", "hunter", "--json")

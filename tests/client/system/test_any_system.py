@@ -97,7 +97,7 @@ def test_a_home_of_no_user_is_named():
 
 
 @only_posix
-@pytest.mark.parametrize("closed", [">&-", "<&- >&- 2>&-"])
+@pytest.mark.parametrize("closed", [pytest.param(">&-", marks=pytest.mark.long), "<&- >&- 2>&-"])
 @pytest.mark.parametrize("display", ["--json", "--plain"])
 def test_a_game_is_played_and_kept_whole_with_its_streams_closed(closed, display, tmp_path, private_home):
     game = ["play", "--rules", "merchant", "--autoplay", "random", "--bots", "random", display]

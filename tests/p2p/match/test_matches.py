@@ -56,6 +56,7 @@ def test_five_unlike_processes_agree_at_every_turn_and_each_file_verifies(player
 DEAF = "import client.main, p2p.links.endpoint as e; e.Endpoint.addresses = (); client.main.main()"
 
 
+@pytest.mark.long
 def test_guests_who_cannot_reach_each_other_play_and_chat_through_the_host(players):
     """A listener on loopback gives out its address, so the guests are made to give out none."""
     host, invite = players.host("Ada", "--players", 4, "--fill", 1, *QUICK, *BOT)
@@ -68,6 +69,7 @@ def test_guests_who_cannot_reach_each_other_play_and_chat_through_the_host(playe
     assert any("forwarded" in line["paths"] for line in cy.events("links"))
 
 
+@pytest.mark.long
 def test_a_taken_name_and_a_full_table_get_one_sentence_and_leave_the_table_alone(players):
     host, invite = players.host("Ada", "--players", 2, *QUICK)
     assert "name ADA is taken" in refusal(players.start("namesake", "join", invite["code"], "--name", "ADA"))

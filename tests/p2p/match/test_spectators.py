@@ -20,7 +20,8 @@ GAME = ("--players", 2, "--rules", "merchant")
 BOT = ("--autoplay", "steady")
 
 
-@pytest.mark.parametrize("deck", ["seeded", pytest.param("sealed", marks=pytest.mark.long)])
+@pytest.mark.parametrize("deck", ["seeded", "sealed"])
+@pytest.mark.long
 def test_spectators_early_and_late_see_every_turn_and_keep_a_file_that_verifies(players, deck):
     ann, invite = players.host("Ann", *GAME, "--deck", deck, *BOT)
     early = players.start("Early", "watch", invite["watch"], "--listen", "127.0.0.1:0")

@@ -35,6 +35,7 @@ def test_a_bad_server_is_refused_by_its_option(option):
     assert done.returncode == 2 and option[0] in done.stderr
 
 
+@pytest.mark.long
 def test_with_every_server_down_the_table_opens_and_says_so(players):
     host, invite = players.host("Ada", "--internet", *GAME, *BOT)
     host.wait_for("warning", lambda line: "No mailbox answers" in line["text"])

@@ -62,6 +62,7 @@ async def test_a_liars_word_that_the_code_is_wrong_is_not_the_last(mailboxes, nu
     assert liar.visits == 1
 
 
+@pytest.mark.long
 async def test_a_mailbox_that_guesses_at_the_host_gets_a_few_tries_and_no_invite(nursery):
     liars_ = [await Liar(liars.guess).start(nursery) for _ in range(2)]
     offering = Offering([liar.url for liar in liars_], lambda: INVITE)
