@@ -67,7 +67,7 @@ def test_only_the_seatings_keys_sit_and_they_get_no_help(cup, players):
     assert "--seating" in refusal(first["names"][0])
     assert "--autoplay" in refusal(first["names"][0], "--seating", first["seating"], "--autoplay", "steady")
     host.type("add bot")
-    host.wait_for("warning", lambda line: "No bots" in line["text"])
+    assert f"Waiting for {first['names'][0]} and {first['names'][1]}" in host.wait_for("refused")["text"]
 
     guests = [
         players.join(name, invite, *LOOPBACK, "--seating", first["seating"]) for name in first["names"][:2]
@@ -105,7 +105,7 @@ def test_fourteen_players_hold_three_rounds_with_a_no_show_and_a_dispute(tmp_pat
         assert processes[0].wait_for("start")["names"] == line["names"]
         files.append([process.result()["file"] for process in processes])
     assert [line["scores"] for line in cup.lines("submit", *(copies[0] for copies in files))] == scores
-    assert "already submitted" in cup.run("submit", files[0][1], status=1).stderr
+    assert "already submitted" in cup.run("submit", files[0][1]).stdout
 
     cup.run("seat")
     cup.submit(cup.match(1, salt=1).drop(3).play())

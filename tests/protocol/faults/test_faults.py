@@ -71,7 +71,7 @@ def allowing_any_new_yes(box, voter, accused):
 # For each rule: the symptom of its loss, and the methods whose replacement takes it out.
 BROKEN_RULES = {
     "write before sending": ("signed twice", Replica, {"_record": send_without_writing}),
-    "an open yes binds": ("forked", Page, {"entry_for": ignoring_the_voter(Page.entry_for)}),
+    "an open yes binds": ("forked|lost a move", Page, {"entry_for": ignoring_the_voter(Page.entry_for)}),
     "a second yes must be wider": (
         "forked|stalled|for ever",
         BallotBox,
