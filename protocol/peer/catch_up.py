@@ -55,8 +55,10 @@ def difference(match: Match, theirs: Progress) -> Difference:
     for page in pages[start:-1]:
         if size > MAX_BATCH_BYTES:
             return Difference(items, is_partial=True, is_astray=is_astray)
-        items += [message.signed for message in page.entry]
-        size += sum(len(message.signed.body) for message in page.entry)
+        # With its old votes, or a seat that has lost its own could answer one of those ballots otherwise.
+        closed = [*(message.signed for message in page.entry), *page.votes()]
+        items += closed
+        size += sum(len(signed.body) for signed in closed)
 
     loose = _loose_items(match, with_open_page=not may_be_ahead)
     return Difference(items + [item for item in loose if item.fingerprint not in held], is_astray=is_astray)

@@ -1,7 +1,8 @@
 import pytest
 
 from client.play.plights import why_stranded
-from protocol.files.match_file import Note, pack_records
+from protocol.files.match_file import Note, pack_opening, pack_records
+from protocol.peer.catch_up import difference, progress_of
 from protocol.peer.recovery import recover
 from protocol.sync.conclusion import HALT_WAIT_SECONDS
 from protocol.sync.neighbours import Whereabouts
@@ -98,3 +99,20 @@ def test_a_seat_that_was_dropped_where_it_moved_unheard_takes_the_copy_that_has_
     found = recovered(table, seat, away.disk, table.play().online[0].disk)
     assert (found.replica.is_voted_out, found.keeps_own) == (True, False)
     assert found.replica.match.is_finished and found.replica.match.page.previous == table.match.page.previous
+
+
+def test_a_seat_that_catches_up_from_an_old_backup_is_given_back_its_old_votes():
+    table = Table(3, content=short_content()).play(lambda match: match.page.position > 3)
+    (accused,) = table.match.page.signers
+    voter, other = (table.peers[seat] for seat in range(3) if seat != accused)
+    backup, position = bytes(voter.disk[: len(pack_opening(table.genesis))]), table.match.page.position
+    voter.replica.vote_to_drop({accused})
+    table.settle()
+    other.replica.vote_to_keep({accused})
+    table.play(lambda match: match.last_checkpoint > position + 1)
+    seat = voter.replica.voter
+    restored = recovered(table, seat, backup).replica
+    for item in difference(other.match, progress_of(restored.match)).items:
+        restored.hear(item, "a peer")
+        restored.catch_up_with_recalled()
+    assert set(restored.match.pages[position].votes()) == set(other.match.pages[position].votes()) != set()
