@@ -90,7 +90,7 @@ class Organiser:
         table = self.table_at(where)
         if decision == "accept" and file is None and len(table.submissions) == 1:
             [file] = table.submissions
-        return Ruling(table.round, table.number, table.attempt, decision, file, self.keys_of(against), reason)
+        return Ruling(*table.place, decision, file, self.keys_of(against), reason)
 
     def set_terms(self, clock: tuple[int, int] | None, final: int | None) -> None:
         """Record those that are given, and are not so already."""

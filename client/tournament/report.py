@@ -134,7 +134,7 @@ def seating_section(seating: Seating, title: str = "") -> Section:
 def tables_section(tournament: Tournament, title: str, tables: Iterable[Table]) -> Section:
     rows: list[Row] = []
     for table in tables:
-        label = f"{table.round}.{table.number}"
+        label = table.label
         if not (result := table.result):
             rows.append((label, "", list(table.names), "", "", state_of(table)))
             continue

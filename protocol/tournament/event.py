@@ -182,7 +182,7 @@ class Tournament:
         table = self.table(fixture.round, fixture.table, fixture.attempt)
         if not honours(verdict.genesis, table.reservation):
             raise TournamentError(f"its players, their order or its terms are not those of {table}")
-        return Submission(table.round, table.number, table.attempt, sha256, outcome_of(verdict))
+        return Submission(*table.place, sha256, outcome_of(verdict))
 
     def apply(self, document: Document) -> None:
         if document.organiser != self.organiser:

@@ -65,6 +65,11 @@ class Table:
         return self.round, self.number, self.attempt
 
     @property
+    def label(self) -> str:
+        """How people name the table: "2.3" is the third table of round 2."""
+        return f"{self.round}.{self.number}"
+
+    @property
     def is_open(self) -> bool:
         return self.status in ("playing", "disputed")
 

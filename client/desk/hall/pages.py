@@ -86,8 +86,7 @@ def _tables(tournament: Tournament, glimpses: Mapping[Place, Glimpse], own_key: 
         if table.is_open or (table.round == tournament.round and table.status != "dissolved")
     ]
     rows: list[tuple[str, ...]] = [
-        (f"{table.round}.{table.number}", *_state_and_players(table, glimpses.get(table.place)))
-        for table in tables
+        (table.label, *_state_and_players(table, glimpses.get(table.place))) for table in tables
     ]
     lines = {
         row: f"watch {table.number}"

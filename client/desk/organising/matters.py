@@ -19,7 +19,7 @@ def matters_for(clerk: Clerk, evidence: dict[str, str]) -> Iterator[Matter]:
         if survey.table.status == "disputed":
             yield _dispute(survey, evidence)
         elif clerk.is_overdue(survey) and survey.has_begun:
-            where = _where(survey.table)
+            where = survey.table.label
             yield Matter(
                 f"The match at table {where} began, and none of its players is at it now.", _ways_out(where)
             )
@@ -49,7 +49,7 @@ def _claim(applicant: Applicant) -> Matter:
 
 
 def _lateness(survey: Survey) -> Matter:
-    table, where = survey.table, _where(survey.table)
+    table, where = survey.table, survey.table.label
     absent = [seat for seat in range(len(table.names)) if seat in survey.glimpse.absent]
     missing = [table.names[seat] for seat in survey.missing]
     stuck = [table.names[seat] for seat in absent if seat not in survey.missing]
@@ -63,7 +63,7 @@ def _lateness(survey: Survey) -> Matter:
 
 
 def _dispute(survey: Survey, evidence: dict[str, str]) -> Matter:
-    table, where = survey.table, _where(survey.table)
+    table, where = survey.table, survey.table.label
     facts, choices = [f"Table {where} needs a ruling."], []
     away = [name for seat, name in enumerate(table.names) if survey.seconds_away[seat] >= AWAY_SECONDS]
     for number, submission in table.submissions.items():
@@ -91,7 +91,3 @@ def _ways_out(where: str) -> tuple[Choice, ...]:
 
 def _words_at(table: Table) -> dict[str, str]:
     return {name: word_for(name, key) for name, key in zip(table.names, table.keys, strict=True)}
-
-
-def _where(table: Table) -> str:
-    return f"{table.round}.{table.number}"

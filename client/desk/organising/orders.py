@@ -91,7 +91,7 @@ class Orders:
     def _no_show(self, key: str, reason: str) -> Act:
         table = self._tournament.open_table_of(key)
         if table and self._clerk.floor.surveys[table.place].has_begun:
-            where = f"{table.round}.{table.number}"
+            where = table.label
             raise BadInput(
                 f"The match at table {where} has begun. To call it off: replay {where} because ..."
             )
