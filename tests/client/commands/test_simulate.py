@@ -48,13 +48,14 @@ def test_the_results_are_the_same_for_any_number_of_jobs():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="only POSIX passes an ignored signal on")
 def test_a_worker_outlives_an_interrupt_that_comes_as_it_starts():
+    own_handler = signal.getsignal(signal.SIGINT)
     with worker_pool(1) as pool:
         before = set(multiprocessing.active_children())
         answer = pool.submit(abs, -1)
         (worker,) = set(multiprocessing.active_children()) - before
         os.kill(worker.pid, signal.SIGINT)
         assert answer.result() == 1
-    assert signal.getsignal(signal.SIGINT) is not signal.SIG_IGN
+    assert signal.getsignal(signal.SIGINT) is own_handler
 
 
 def test_one_level_fills_every_seat():
