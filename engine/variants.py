@@ -31,7 +31,8 @@ class Variant(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        return "+".join(filter(None, (self.base, self.difficulty, self.sea, _CAPTAINS * self.has_captains)))
+        captains = _CAPTAINS if self.has_captains else None
+        return "+".join(filter(None, (self.base, self.difficulty, self.sea, captains)))
 
     @classmethod
     def named(cls, name: str) -> "Variant | None":

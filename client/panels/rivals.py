@@ -31,7 +31,7 @@ def players_table(situation: Situation, cells: int, scores_seen: tuple[int, ...]
         "Cargo",
     ]
     # The name has what the numbers and the longest run leave.
-    room = cells - sum(len(title) + 1 for title in heading[:-1]) - len("►  timber ×2") - 9 * is_full
+    room = cells - sum(len(title) + 1 for title in heading[:-1]) - len("►  timber ×2") - (9 if is_full else 0)
     rows = [
         [
             mark("title", "Captains"),

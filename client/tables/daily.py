@@ -43,12 +43,11 @@ def line_to_share(daily: Daily, score: int, place: int, par: int, *, had_help: b
     """It gives nothing of the deal away."""
     notes = [f"{score - par:+} on par {par}"]
     notes += [] if known_rule_set(daily.rules).is_cooperative else [f"place {place} of {len(daily.bots) + 1}"]
-    notes += (
-        [f"{daily.rules} against {'/'.join(map(kind_of, daily.bots))}"]
-        if (daily.rules, daily.bots) != USUAL_TABLE
-        else []
-    )
-    return f"Saltledger daily {daily.day}: {score} Ducati, {', '.join(notes + ['with help'] * had_help)}"
+    if (daily.rules, daily.bots) != USUAL_TABLE:
+        notes.append(f"{daily.rules} against {'/'.join(map(kind_of, daily.bots))}")
+    if had_help:
+        notes.append("with help")
+    return f"Saltledger daily {daily.day}: {score} Ducati, {', '.join(notes)}"
 
 
 def with_par(front_end: FrontEnd, saved: SavedMatch) -> FrontEnd:

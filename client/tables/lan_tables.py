@@ -67,11 +67,10 @@ def choose_lan_table(
         click.echo("Looking for tables on this network...", err=True)
     tables = trio.run(look_around, listen_host, is_wanted, wait, _NONE_YET)
     if not tables:
-        whose = (
-            "no table" + " of your seating" * bool(hosts)
-            if host_name is None
-            else f"no table of {host_name}'s"
-        )
+        if host_name is not None:
+            whose = f"no table of {host_name}'s"
+        else:
+            whose = "no table of your seating" if hosts else "no table"
         raise Failure(
             f"There is {whose} open on this network. Ask the host for a code, and join with that."
             + permission_advice()

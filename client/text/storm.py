@@ -15,9 +15,10 @@ def standing(state: State) -> list[str]:
     advance = (
         mark("danger bold", f"+{ahead} would end it!") if is_fatal else mark("danger", f"+{ahead} this round")
     )
+    tick = " ✓" if discovery(state) >= goal else ""
     return [
-        f"{dim('Storm')} {bold(storm.token)}/{storm.limit}" + f" {advance}" * (not state.over),
-        f"{dim('Discovery')} {bold(discovery(state))}/{goal}{' ✓' * (discovery(state) >= goal)}",
+        f"{dim('Storm')} {bold(storm.token)}/{storm.limit}" + ("" if state.over else f" {advance}"),
+        f"{dim('Discovery')} {bold(discovery(state))}/{goal}{tick}",
         f"{dim('Flagship')} {_flagship(state)}",
     ]
 
@@ -69,7 +70,8 @@ def verdict(state: State) -> str:
     if is_won(state):
         return f"You have beaten the Storm together, with {score} points."
     short = max(0, peril(state).goal - discovery(state))
-    lacks = [f"{nouns.count(short, 'step')} of Discovery to go"] * bool(short)
-    lacks += ["the flagship afloat"] * (not storm_of(state).is_flagship_sunk)
+    lacks = [f"{nouns.count(short, 'step')} of Discovery to go"] if short else []
+    if not storm_of(state).is_flagship_sunk:
+        lacks.append("the flagship afloat")
     cause = "The Storm broke" if is_lost(state) else "The deck ran out"
     return f"{cause} with {nouns.listed(lacks)}. You scored {score}."

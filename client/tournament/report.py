@@ -111,8 +111,10 @@ def standings_section(tournament: Tournament) -> Section:
 
 
 def name_in_standings(tournament: Tournament, key: str) -> str:
-    remark = " (finalist)" if key in tournament.finalists else " (withdrew)" * (key in tournament.withdrawn)
-    return tournament.name_of(key) + remark
+    name = tournament.name_of(key)
+    if key in tournament.finalists:
+        return f"{name} (finalist)"
+    return f"{name} (withdrew)" if key in tournament.withdrawn else name
 
 
 def points_at(tournament: Tournament, table: Table) -> list[int]:

@@ -130,9 +130,8 @@ def _read_sighting(info: "ServiceInfo") -> Sighting:
     beacon = msgspec.convert(
         {key: inert(value or "") for key, value in info.decoded_properties.items()}, Beacon
     )
-    if len(bytes.fromhex(beacon.pin)) != PIN_BYTES or len(
-        bytes.fromhex(beacon.secret)
-    ) != SECRET_BYTES * bool(beacon.desk):
+    secret_bytes = SECRET_BYTES if beacon.desk else 0
+    if len(bytes.fromhex(beacon.pin)) != PIN_BYTES or len(bytes.fromhex(beacon.secret)) != secret_bytes:
         raise ValueError("the pin or the secret has the wrong length")
     # Anyone can announce anything, and must not be able to send us to a machine elsewhere.
     hosts = [host for host in info.parsed_addresses()[:MAX_ADDRESSES] if is_nearby(host)]

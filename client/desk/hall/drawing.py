@@ -18,6 +18,5 @@ def page_lines(page: Page, cells: int) -> list[str]:
         first, *rest = (bold(text(cell)) if number == page.own_row else text(cell) for cell in row)
         line = page.lines.get(number)
         rows.append([spot("line", line, mark("chip", f" {first} ")) if line else f" {first} ", *rest])
-    return table(rows, cells, page.figures) + [
-        dim("Pick a table to watch it, or type watch and its number.")
-    ] * bool(page.lines)
+    advice = [dim("Pick a table to watch it, or type watch and its number.")] if page.lines else []
+    return table(rows, cells, page.figures) + advice

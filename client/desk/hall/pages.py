@@ -103,15 +103,16 @@ def _state_and_players(table: Table, glimpse: Glimpse | None) -> tuple[str, str]
         scores = result.scores or [""] * len(seats)
         return "over", ", ".join(f"{table.names[seat]} {scores[seat]}".strip() for seat in seats)
     if table.status != "playing" or not glimpse:
-        return {"disputed": "for a ruling", "playing": "seated"}.get(table.status, table.status), ", ".join(
-            table.names
-        )
-    clocks = dict(enumerate(map(minutes_and_seconds, glimpse.seconds_left)))
-    players = (
-        "►" * (glimpse.waiting_for == (seat,))
-        + f"{name} {clocks.get(seat, '')}".strip()
-        + " (missing)" * (seat in glimpse.absent)
-        for seat, name in enumerate(table.names)
-    )
+        state = {"disputed": "for a ruling", "playing": "seated"}.get(table.status, table.status)
+        return state, ", ".join(table.names)
     state = f"turn {glimpse.turn}" if glimpse.turn else "in play" if glimpse.has_begun else "sitting down"
-    return state, ", ".join(players)
+    return state, ", ".join(_player_at(glimpse, seat, name) for seat, name in enumerate(table.names))
+
+
+def _player_at(glimpse: Glimpse, seat: int, name: str) -> str:
+    words = [f"►{name}" if glimpse.waiting_for == (seat,) else name]
+    if seat < len(glimpse.seconds_left):
+        words.append(minutes_and_seconds(glimpse.seconds_left[seat]))
+    if seat in glimpse.absent:
+        words.append("(missing)")
+    return " ".join(words)

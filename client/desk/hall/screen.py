@@ -48,11 +48,8 @@ class HallScreen(PointingWindow):
         scene, cells = self._scene, columns - 2
         bar = mark("bar", pad(f" {mark('brand', text(scene.title))}  {text(scene.terms)}", columns))
         latest = wrap(self._log[-1], cells)[:_NEWS_ROWS] if self._log else []
-        choices = (
-            *scene.choices,
-            *[Choice("Copy the code", "copy")] * bool(scene.to_send),
-            Choice("Quit", "quit"),
-        )
+        copying = [Choice("Copy the code", "copy")] if scene.to_send else []
+        choices = (*scene.choices, *copying, Choice("Quit", "quit"))
         foot = [dim("─" * cells), *latest, *flow(map(_button, choices), cells)]
         room = max(0, rows - 3 - len(foot))
         head = ["", *wrap(bold(text(scene.headline)), cells)]

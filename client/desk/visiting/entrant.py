@@ -176,7 +176,7 @@ class Entrant(Visitor):
         table, session = going.table, going.session
         others = [name for name, key in zip(table.names, table.keys, strict=True) if key != self.key]
         title = report.round_title(self.tournament, table.round)
-        again = "The table was called off, and is seated again. " * (table.attempt > 1)
+        again = "The table was called off, and is seated again. " if table.attempt > 1 else ""
         session.tell(Notice(f"{again}{title}, table {table.number}, with {listed(others)}.", rings=True))
         ended_by_itself = await self.step_out(session, going.play, self._watch_over(going))
         self.visit.say(sitting=None)
