@@ -6,7 +6,7 @@ from pathlib import Path
 from client.storage.data_folder import DataFolder
 from client.tables.resume import latest_seat
 from client.text.nouns import effects_text
-from client.tournament.report import Row, Section
+from client.tournament.report import roster_section
 from client.tournament.terminal import show
 from engine.content.schema import Effects
 from protocol.tournament.event import Tournament
@@ -24,5 +24,4 @@ def latest_unfinished(home: DataFolder) -> Path:
 
 
 def show_roster(tournament: Tournament) -> None:
-    rows: list[Row] = [(player.name, player.key[:16]) for player in tournament.charter.roster]
-    show(Section("Roster", ("Player", "Key begins"), rows))
+    show(roster_section(tournament.charter.roster))

@@ -1,9 +1,14 @@
 """The options that say how this machine plays."""
 
+from typing import TYPE_CHECKING
+
 from msgspec import Struct
 
 from client.errors import BadInput
 from protocol.history.genesis import Terms
+
+if TYPE_CHECKING:
+    from protocol.tournament.records import Charter
 
 
 class PlayOptions(Struct, frozen=True):
@@ -21,6 +26,6 @@ class PlayOptions(Struct, frozen=True):
     def is_unattended(self) -> bool:
         return self.autoplay is not None or not self.stays_after_end
 
-    def check_allowed(self, terms: Terms) -> None:
+    def check_allowed(self, terms: "Terms | Charter") -> None:
         if self.autoplay and not terms.allows_assistance:
             raise BadInput("This tournament allows no bots, so leave out --autoplay.")

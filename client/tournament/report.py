@@ -9,6 +9,7 @@ from client.text.nouns import clock_text, count, listed
 from client.tournament.ratings import rate_players
 from protocol.tournament.event import Tournament
 from protocol.tournament.records import (
+    Entrant,
     Entry,
     Final,
     NewKey,
@@ -87,6 +88,10 @@ def draw_of(tournament: Tournament) -> str:
 def fingerprints(tournament: Tournament) -> dict[str, str]:
     """What a stranger compares with what the organiser announced."""
     return {"Tournament": tournament.id, "Organiser": tournament.organiser, "Last record": tournament.head}
+
+
+def roster_section(players: Iterable[Entrant]) -> Section:
+    return Section("Roster", ("Player", "Key begins"), [(player.name, player.key[:16]) for player in players])
 
 
 def standings_section(tournament: Tournament) -> Section:

@@ -34,7 +34,7 @@ class Door:
     def __init__(self) -> None:
         self.takes_entries = True
         self.applicants: list[Applicant] = []
-        """In the order in which they came. No two have names that look alike."""
+        """In the order in which they came. No two ask for names that look alike."""
         self._refused: dict[str, None] = {}
         self._newcomers = TokenBucket(*NEWCOMER_RATE)
         self._looks: dict[str, set[_Look]] = {}

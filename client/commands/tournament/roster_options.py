@@ -1,6 +1,5 @@
 """The options that name a roster, and showing its players before a charter fixes them."""
 
-import sys
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -28,10 +27,10 @@ class RosterSource(NamedTuple):
 
     def confirmed(self, *, as_json: bool) -> "list[Entrant]":
         """The players, once they have been shown and, at a terminal, agreed to."""
-        from client.system.streams import is_console
+        from client.frontends.choose import is_terminal
 
         entrants = self._read(is_shown=not as_json)
-        may_ask = not as_json and is_console(sys.stdin) and is_console(sys.stdout)
+        may_ask = not as_json and is_terminal()
         if may_ask and not click.confirm("A signed name cannot be changed. Sign these?", default=True):
             raise Failure("Nothing was signed. Correct the roster, or choose its names with --name-column.")
         return entrants
@@ -48,14 +47,13 @@ class RosterSource(NamedTuple):
 
     def _read(self, *, is_shown: bool) -> "list[Entrant]":
         from client.tournament import terminal
-        from client.tournament.report import Row, Section
+        from client.tournament.report import roster_section
         from client.tournament.roster import read_roster
         from protocol.text import inert
 
         read = read_roster(self.path, self.encoding, name_column=self.name_column, key_column=self.key_column)
         if is_shown:
-            rows: list[Row] = [(player.name, player.key[:16]) for player in read.entrants]
-            terminal.show(Section("Roster", ("Player", "Key begins"), rows))
+            terminal.show(roster_section(read.entrants))
             terminal.say("")
         for note in read.notes:
             click.echo(f"Note: {inert(note)}", err=True)

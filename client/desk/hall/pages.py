@@ -41,6 +41,13 @@ def winners_of(tournament: Tournament) -> str:
     return f"{names_of(names)} {'wins' if len(names) == 1 else 'share first place'}."
 
 
+def headline_of(tournament: Tournament) -> str:
+    if tournament.is_finished:
+        return f"The tournament is over. {winners_of(tournament)}"
+    progress, waiting = report.progress_of(tournament), len(tournament.open_tables)
+    return f"{progress} Waiting for {count(waiting, 'table')}." if waiting else progress
+
+
 def news_of(tournament: Tournament, act: Act) -> str:
     match act:
         case Seating():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from client.desk.hall.pages import pages_of, winners_of
+from client.desk.hall.pages import headline_of, pages_of
 from client.desk.hall.scene import Choice, HallScene
 from client.desk.organising.matters import matters_for
 from client.frontends.json_lines import news_line
@@ -52,17 +52,12 @@ class DeskView:
 
     def _headline(self) -> str:
         tournament, policy = self._clerk.tournament, self._clerk.policy
-        if tournament.is_finished:
-            return f"The tournament is over. {winners_of(tournament)}"
+        if tournament.round or tournament.is_finished:
+            return headline_of(tournament)
         if tournament.is_drawing:
             return "Drawing the first round."
-        if not tournament.round:
-            start = f" It begins at {policy.start_at}." if policy.start_at and policy.is_automatic else ""
-            return f"Taking entries: {count(len(tournament.active), 'player')} so far.{start}"
-        waiting = len(tournament.open_tables)
-        return report.progress_of(tournament) + (
-            f" Waiting for {count(waiting, 'table')}." if waiting else ""
-        )
+        start = f" It begins at {policy.start_at}." if policy.start_at and policy.is_automatic else ""
+        return f"Taking entries: {count(len(tournament.active), 'player')} so far.{start}"
 
     def _choices(self) -> Iterator[Choice]:
         tournament, is_automatic = self._clerk.tournament, self._clerk.policy.is_automatic

@@ -111,8 +111,7 @@ class Entrant(Visitor):
             raise BadInput(
                 f"Its rules or cards are not those of Saltledger {RELEASE}. Install the organiser's release."
             )
-        if self.plan.options.autoplay and not charter.allows_assistance:
-            raise BadInput("This tournament allows no bots, so leave out --autoplay.")
+        self.plan.options.check_allowed(charter)
         self.remember(is_over=False)
         for table in filter(self.follows, self.tournament.tables.values()):
             self._note_progress(table)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from client.desk.hall.attending import TICK_SECONDS, Attendant
-from client.desk.hall.pages import news_of, pages_of, winners_of
+from client.desk.hall.pages import headline_of, news_of, pages_of
 from client.desk.hall.scene import Hall, HallScene
 from client.errors import BadInput, Failure
 from client.frontend import FrontEnd
@@ -18,7 +18,6 @@ from client.play.session import Session, first_of, run_within
 from client.tables.asking import say_aside
 from client.tables.guest import spectate
 from client.tables.tickets import Patience
-from client.text.nouns import count
 from client.tournament import exports, report
 from p2p.desk.visit import Visit
 from p2p.errors import NetworkError
@@ -43,12 +42,17 @@ Errand = Callable[[], Awaitable[object]]
 class VisitPlan(Struct, frozen=True):
     invite: Invite
     network: NetworkConfig
-    """For the tables. The desk is only dialed."""
+    """For the tables at which one plays."""
     options: PlayOptions
     hall: Hall
     front_end: Callable[[], FrontEnd]
     """A new one for each match."""
     patience: Patience
+
+    @property
+    def dialing_only(self) -> NetworkConfig:
+        """For the desk, and for a table that is watched."""
+        return NetworkConfig(None, relays=self.network.relays)
 
 
 class Visitor:
@@ -80,7 +84,7 @@ class Visitor:
         return self._caught_up.is_set()
 
     async def run(self) -> None:
-        invite, config = self.plan.invite, NetworkConfig(None, relays=self.plan.network.relays)
+        invite, config = self.plan.invite, self.plan.dialing_only
         async with (
             open_endpoint(Inbox(), self._identity, invite.role, invite.secret, config) as endpoint,
             trio.open_nursery() as nursery,
@@ -143,8 +147,7 @@ class Visitor:
 
     async def watch(self, invite: Invite) -> bool:
         """Returns whether the table could be reached, and was left in the ordinary way."""
-        config = NetworkConfig(None, relays=self.plan.network.relays)
-        game = partial(spectate, invite, config, replace(self.plan.options, autoplay=None))
+        game = partial(spectate, invite, self.plan.dialing_only, replace(self.plan.options, autoplay=None))
         return await self.step_out(Session(self.plan.front_end()), game, self.is_called_away)
 
     async def step_out(
@@ -204,11 +207,9 @@ class Visitor:
 
     def headline(self) -> str:
         tournament = self.tournament
-        if tournament.is_finished:
-            return f"The tournament is over. {winners_of(tournament)}"
-        waiting = len(tournament.open_tables)
-        wait = f"Waiting for {count(waiting, 'table')}." if waiting else "Waiting for the organiser."
-        return f"{report.progress_of(tournament)} {wait}"
+        if tournament.is_finished or tournament.open_tables:
+            return headline_of(tournament)
+        return f"{headline_of(tournament)} Waiting for the organiser."
 
     def _table_awaited(self) -> str:
         place = self.visit.slip.watches
