@@ -47,7 +47,8 @@ class PythonBot:
             raise _failure(f"The bot {self._name} gave a bad answer. {error}") from error
         except Refusal as refusal:
             raise _failure(
-                f"The bot {self._name} chose {_short(repr(action))}, which is illegal: {refusal}"
+                f"The bot {self._name}, asked {shown.question!r} in turn {view.state.turn}, "
+                f"chose {_short(repr(action))}, which is illegal: {refusal}"
             ) from refusal
 
 

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Mapping
+from inspect import formatannotation
 from types import MappingProxyType
 from typing import Any
 
@@ -18,6 +19,7 @@ from engine.view import View as EngineView
 
 _ENCODER = msgspec.msgpack.Encoder(enc_hook=lambda x: str(x) if isinstance(x, str) else operator.index(x))
 _DECODER = msgspec.msgpack.Decoder(Action)
+_MISFITS = (TypeError, OverflowError, msgspec.ValidationError)
 
 
 class Player(Struct, frozen=True):
@@ -120,8 +122,11 @@ class View:
         return MappingProxyType(dict(facts(self._seen.state)))
 
     def card(self, number: int) -> Card:
-        """A card by its number, which is how `Stow` and the facts name one that lies face up."""
-        return self._seen.state.content.cards[number]
+        """A face-up card, by its number in `Stow`, a Cargo or those played. For a handle, use `hand`."""
+        cards = self._seen.state.content.cards
+        if number not in range(len(cards)):
+            raise IndexError(f"No card has the number {number!r}: they are 0 to {len(cards) - 1}.")
+        return cards[number]
 
     def check(self, action: Action) -> None:
         """Raise a `Refusal` unless this seat may take the action now, or a `TypeError` if it is none."""
@@ -139,11 +144,21 @@ def legal_action(view: View, given: object) -> Action:
     for listed in view._choices or ():
         if listed is given:
             return listed
+    if not isinstance(given, Action):
+        advice = "take one of view.choices, or make one such as saltledger.Decline()"
+        raise TypeError(f"{given!r:.120} is not an action: {advice}")
     try:
-        if not isinstance(given, Action):
-            raise TypeError("take one of view.choices, or make one such as saltledger.Decline()")
         action: Action = _DECODER.decode(_ENCODER.encode(given))
-    except (TypeError, OverflowError, msgspec.ValidationError) as error:
-        raise TypeError(f"{given!r:.120} is not an action: {error}") from None
+    except _MISFITS as error:
+        raise TypeError(f"{given!r:.120} is not an action: {_misfit_in(given) or error}") from None
     engine.check(view._seen, action)
     return action
+
+
+def _misfit_in(action: Action) -> str | None:
+    for field in msgspec.structs.fields(action):
+        try:
+            msgspec.msgpack.decode(_ENCODER.encode(getattr(action, field.name)), type=field.type)
+        except _MISFITS:
+            return f"its `{field.name}` must be of the type {formatannotation(field.type)}"
+    return None

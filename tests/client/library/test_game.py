@@ -123,6 +123,26 @@ def test_what_is_no_action_is_a_type_error(wrong):
         at_first_trade().play(wrong)
 
 
+@pytest.mark.parametrize(
+    ("wrong", "advice"),
+    [
+        (Buy("Deck"), "its `source` must be of the type Literal['deck', 'pirates']"),
+        (Offer(None, (), "silk"), "its `wants` must be of the type tuple[str, ...]"),
+        (Discard(object()), "its `handle` must be of the type int"),
+    ],
+)
+def test_a_field_of_the_wrong_type_is_named(wrong, advice):
+    with pytest.raises(TypeError) as caught:
+        at_first_trade().play(wrong)
+    assert str(caught.value).endswith(advice)
+
+
+@pytest.mark.parametrize("number", [-1, 9999])
+def test_a_number_that_no_card_has_gives_none(number):
+    with pytest.raises(IndexError, match="No card has the number"):
+        at_first_trade().view().card(number)
+
+
 def test_lists_and_foreign_numbers_and_strings_are_taken_as_they_are_meant():
     class Two:
         def __index__(self):

@@ -98,7 +98,12 @@ def test_it_gets_a_seed_and_its_notes_keep_out_of_the_json():
         (choosing("sys.exit(0)"), "py:bot.py:Bot", 1, "raised SystemExit"),
         (choosing(r"raise OSError('\x1b[2J' * 999)"), "py:bot.py:Bot", 1, "OSError: \ufffd[2J"),
         (choosing("pass"), "py:bot.py:Bot", 1, "None is not an action"),
-        (choosing("return saltledger.Decline()"), "py:bot.py:Bot", 1, "chose Decline(), which is illegal"),
+        (
+            choosing("return saltledger.Decline()"),
+            "py:bot.py:Bot",
+            1,
+            "in turn 1, chose Decline(), which is illegal",
+        ),
     ],
     ids=range(14),
 )
