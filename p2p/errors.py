@@ -19,6 +19,11 @@ class Rejected(NetworkError):
     """The peer answered, and said no."""
 
 
+class LobbyClosed(NetworkError):
+    def __init__(self) -> None:
+        super().__init__("The host has left the lobby, or the link to it broke. Join again.")
+
+
 class AtADesk(Rejected):
     def __init__(self) -> None:
         super().__init__("That is a tournament's desk, not a table. Use the code with `saltledger enter`.")

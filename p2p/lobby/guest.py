@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from engine.content.loading import bundled_files
-from p2p.errors import AtADesk, NetworkError, Rejected
+from p2p.errors import AtADesk, LobbyClosed, NetworkError, Rejected
 from p2p.links.endpoint import Endpoint
 from p2p.links.handshake import nonce_from
 from p2p.links.inbox import QueuedCall, Received, Unlinked
@@ -102,7 +102,7 @@ class LobbyGuest:
                     except ProtocolError as error:
                         raise NetworkError(f"The host's match cannot be joined: {error}.") from error
                 case Unlinked(gone) if gone is link:
-                    raise NetworkError("The host has left the lobby, or the link to it broke. Join again.")
+                    raise LobbyClosed
             if self.roster or self.phrase:
                 self._watcher.changed()
 

@@ -145,7 +145,7 @@ class Clerk:
         )
 
     def board(self) -> Board:
-        return Board(tuple(survey.glimpse for survey in self.floor.surveys.values())[:MAX_GLIMPSES])
+        return Board(tuple(self.floor.glimpses.values())[:MAX_GLIMPSES])
 
     def _is_active(self, key: str) -> bool:
         return key in self.tournament.players and key not in self.tournament.withdrawn

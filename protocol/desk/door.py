@@ -19,6 +19,7 @@ NEWCOMER_RATE = (320, 0.5)
 """Links from keys that have not entered: a burst, and then a second."""
 MAX_REFUSED = 4096
 REFUSED = "The organiser has not admitted you."
+_WATCH = "You can still watch, by the organiser's code: saltledger watch CODE"
 
 _Look = tuple[int, str]
 
@@ -112,6 +113,6 @@ class Door:
         if slip.has_lost_key:
             raise Malformed("No player has that name. Give the one that you entered under, with --name.")
         if tournament.round >= tournament.charter.rounds:
-            raise Malformed("The last round has begun, so it is too late to enter. You can still watch.")
+            raise Malformed(f"The last round has begun, so it is too late to enter. {_WATCH}")
         if not self.takes_entries or len(tournament.players) + len(self.applicants) >= MAX_AT_DESK:
-            raise Malformed("This tournament takes no more entries. You can still watch.")
+            raise Malformed(f"This tournament takes no more entries. {_WATCH}")

@@ -48,6 +48,11 @@ class Survey:
         return self._was_visited or not self.was_seated_here
 
     @property
+    def is_in_sight(self) -> bool:
+        """Not just after a reopening, when those who seem to be missing may be on their way back."""
+        return bool(self.sitting) or self._last_look >= self._in_sight_from
+
+    @property
     def glimpse(self) -> Glimpse:
         absent = tuple(seat for seat in range(len(self.table.keys)) if seat not in self.present)
         return self.sitting.glimpse if self.sitting else Glimpse(self.table.place, self.has_begun, absent)
@@ -113,6 +118,10 @@ class Floor:
             self._seats |= {
                 key.hex(): (survey, seat) for seat, key in enumerate(survey.table.reservation.keys)
             }
+
+    @property
+    def glimpses(self) -> dict[Place, Glimpse]:
+        return {place: survey.glimpse for place, survey in self.surveys.items() if survey.is_in_sight}
 
     def call_for(self, key: str) -> Call | None:
         """Only a table's own players are given its invite."""

@@ -80,10 +80,15 @@ class Tournament:
         return [table for table in self.tables.values() if table.is_open]
 
     @property
+    def last_round(self) -> int:
+        """A final is one more round."""
+        return self.charter.rounds + bool(self.final_places)
+
+    @property
     def is_finished(self) -> bool:
         is_filling = not self.round and len(self.charter.roster) < MIN_PLAYERS
         has_run_dry = len(self.active) < MIN_PLAYERS and not is_filling
-        is_last_round = self.round == self.charter.rounds + bool(self.final_places) or has_run_dry
+        is_last_round = self.round == self.last_round or has_run_dry
         return is_last_round and not self.unseated and not self.open_tables
 
     @property

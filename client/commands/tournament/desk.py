@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 @click.command("open")
 @folder_argument
-@click.option("--rounds", type=int, default=3, show_default=True, help="How many matches each player plays.")
 @click.option(
     "--start-at",
     type=click.IntRange(2, 512),

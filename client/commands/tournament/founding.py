@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from protocol.tournament.records import Charter, Entrant
 
 terms_options = options.together(
+    click.option(
+        "--rounds", type=int, default=3, show_default=True, help="How many matches each player plays."
+    ),
     click.option("--final", type=options.TABLE_SIZE, metavar="N", help="End with a match of the top N."),
     options.clock,
     click.option("--title", help="By default, the folder's name."),
@@ -55,7 +58,6 @@ class TermsOptions(NamedTuple):
 @click.command()
 @folder_argument
 @roster_options(required=True)
-@click.option("--rounds", type=int, required=True, help="How many matches each player plays.")
 @terms_options
 @click.option("--dry-run", is_flag=True, help="Show the players as they are read, and sign nothing.")
 @options.as_json

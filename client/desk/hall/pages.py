@@ -44,8 +44,12 @@ def winners_of(tournament: Tournament) -> str:
 def headline_of(tournament: Tournament) -> str:
     if tournament.is_finished:
         return f"The tournament is over. {winners_of(tournament)}"
-    progress, waiting = report.progress_of(tournament), len(tournament.open_tables)
-    return f"{progress} Waiting for {count(waiting, 'table')}." if waiting else progress
+    sentences = [report.progress_of(tournament)]
+    if waiting := tournament.open_tables:
+        sentences.append(f"Waiting for {count(len(waiting), 'table')}.")
+    if unseated := sorted(map(tournament.name_of, tournament.unseated)):
+        sentences.append(f"A table was called off, so {names_of(unseated)} must be seated again.")
+    return " ".join(sentences)
 
 
 def news_of(tournament: Tournament, act: Act) -> str:

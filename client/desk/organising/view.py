@@ -29,23 +29,27 @@ class DeskView:
             self._to_send = invited, invitations.line_to_send("enter")
         if tournament.head != self._recorded[0]:
             self._recorded = tournament.head, dict(_recorded_facts(tournament))
-        surveys = clerk.floor.surveys
-        glimpses = {place: survey.glimpse for place, survey in surveys.items()}
         floor: dict[object, Line] = {
-            ("floor", place): _floor_line(survey) for place, survey in surveys.items()
+            ("floor", place): _floor_line(survey) for place, survey in clerk.floor.surveys.items()
         }
         commands = f"To enter: {invitations.command('enter')}", f"To watch: {invitations.command('watch')}"
         return HallScene(
             tournament.charter.title,
             report.terms_of(tournament),
             self._headline(),
-            pages_of(tournament, glimpses, self._remark_on),
+            pages_of(tournament, clerk.floor.glimpses, self._remark_on),
             tuple(self._choices()),
             tuple(matters_for(clerk, self._evidence)),
-            notes=() if tournament.round else commands[:1],
+            notes=self._notes(commands[0]),
             to_send=f"{self._to_send[1]}  {commands[1]}",
             facts={"invite": news_line(invited), **self._recorded[1], **floor},
         )
+
+    def _notes(self, how_to_enter: str) -> tuple[str, ...]:
+        tournament = self._clerk.tournament
+        if tournament.is_finished:
+            return ("To publish it as a web site, quit, and run the command that is shown.",)
+        return () if tournament.round else (how_to_enter,)
 
     def _remark_on(self, key: str) -> str:
         return "" if key in self._clerk.slips or self._clerk.tournament.is_finished else " (not at the desk)"

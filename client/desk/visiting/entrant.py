@@ -1,6 +1,6 @@
 """A player's whole tournament: entering, being taken to each table, and handing in the results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
 from math import inf
@@ -9,6 +9,7 @@ import trio
 from msgspec.structs import replace
 
 from client.desk.hall.attending import TICK_SECONDS
+from client.desk.hall.pages import headline_of
 from client.desk.hall.scene import Choice, HallScene
 from client.desk.visiting.handing_in import OwnResults
 from client.desk.visiting.sitting import TableVisit, own_seat_at
@@ -198,17 +199,17 @@ class Entrant(Visitor):
 
     def _watch_over(self, going: TableVisit) -> Callable[[], bool]:
         """Gives what reports on the table at each tick, and says whether to leave it."""
-        table, session, leaves_at, told = going.table, going.session, inf, going.table.ruling
+        table, session, leaves_at = going.table, going.session, inf
+        told = set(self._news_at(going))
 
         def must_leave() -> bool:
-            nonlocal leaves_at, told
+            nonlocal leaves_at
             self.visit.say(sitting=going.sitting())
             self._note_ending(going)
-            if table.ruling and table.ruling is not told:
-                told = table.ruling
-                session.tell(
-                    Notice(inert(f"A ruling. {report.describe_act(self.tournament, told)} {told.reason}"))
-                )
+            for text in self._news_at(going):
+                if text not in told:
+                    told.add(text)
+                    session.tell(Notice(inert(text)))
             if table.status in ("dissolved", "void"):
                 return True
             if going.seat is None:
@@ -223,6 +224,15 @@ class Entrant(Visitor):
             return trio.current_time() >= leaves_at
 
         return must_leave
+
+    def _news_at(self, going: TableVisit) -> Iterator[str]:
+        """What one who sits at a table should know of the tournament."""
+        tournament = self.tournament
+        if ruling := going.table.ruling:
+            yield f"A ruling. {report.describe_act(tournament, ruling)} {ruling.reason}"
+        if going.session.ending and self.plan.patience.is_attended:
+            yield "Leave the table to see the standings. You stay in the tournament."
+            yield headline_of(tournament) if tournament.is_finished else report.progress_of(tournament)
 
     def obey(self, line: str) -> None:
         match line.lower():
@@ -246,12 +256,17 @@ class Entrant(Visitor):
         )
         return replace(
             scene,
-            notes=()
-            if self._own_table() or self.key in self.tournament.withdrawn
-            else ("Stay here, and you will be taken to your table with a bell.",),
+            notes=("Stay here, and you will be taken to your table with a bell.",)
+            if self._may_be_seated()
+            else (),
             choices=(*back, Choice("Withdraw…", "withdraw", needs_thought=True)),
             facts={"entrant": exports.entrant_line(player), **scene.facts},
         )
+
+    def _may_be_seated(self) -> bool:
+        tournament = self.tournament
+        has_more = tournament.round < tournament.last_round or self.key in tournament.unseated
+        return has_more and self.key in tournament.active and not self._own_table()
 
     def headline(self) -> str:
         tournament, table = self.tournament, self._own_table()
@@ -264,4 +279,6 @@ class Entrant(Visitor):
             return f"Going to table {table.number}." if self.is_called_away() else "Your table waits for you."
         if not tournament.round:
             return f"You are in. Waiting for the first round, with {count(len(tournament.active), 'player')}."
+        if not (standing.played or standing.points):
+            return super().headline()
         return f"{super().headline()} You are in place {standing.rank} of {len(tournament.players)}."

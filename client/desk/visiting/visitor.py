@@ -20,7 +20,7 @@ from client.tables.guest import spectate
 from client.tables.tickets import Patience
 from client.tournament import exports, report
 from p2p.desk.visit import Visit
-from p2p.errors import NetworkError
+from p2p.errors import LobbyClosed, NetworkError
 from p2p.links.endpoint import open_endpoint
 from p2p.links.inbox import Inbox
 from p2p.local.config import NetworkConfig
@@ -168,6 +168,8 @@ class Visitor:
                 await run_within(session, game)
                 has_ended = True
                 nursery.cancel_scope.cancel()
+        except* LobbyClosed:
+            pass  # The hall says whether the table was called off, or is tried again.
         except* NetworkError as troubles:
             self.attendant.warn(" ".join(str(first_of(troubles)).split()))
         return has_ended

@@ -8,6 +8,7 @@ import msgspec
 from client.tournament.roster.entries import NO_KEYS, Entry, Reading, RosterError, shortened
 
 MAX_LINE_CHARACTERS = 1000
+QUOTED_CHARACTERS = 50
 
 _UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c\u2068\u2069\x1a"))
 _MEANT_AS_KEY = re.compile(r"\b(?:0x)?[0-9a-f]{24}\w*", re.I)
@@ -38,7 +39,8 @@ def entries_in_chat(text: str) -> Reading:
     entries: list[Entry] = []
     passed_over: dict[int, str] = {}
     sender, stated, is_message = "", None, False
-    for number, line in _lines(text):
+    lines = dict(_lines(text))
+    for number, line in lines.items():
         if whoami := _from_json(line):
             entries.append(Entry(number, whoami.name, whoami.key))
             continue
@@ -60,8 +62,10 @@ def entries_in_chat(text: str) -> Reading:
             passed_over[number] = line
     if not entries:
         raise RosterError(NO_KEYS)
-    lines = ", ".join(shortened(list(map(str, passed_over))))
-    notes = [f"These lines hold no key, and were passed over: {lines}."] if passed_over else []
+    listed = ", ".join(
+        shortened([f"{number} ({lines[number][:QUOTED_CHARACTERS]})" for number in passed_over])
+    )
+    notes = [f"These lines hold no key, and were passed over: {listed}."] if passed_over else []
     return Reading([*entries, stated] if stated else entries, notes)
 
 

@@ -115,7 +115,9 @@ def checked_key(cell: str) -> str:
     if not cell:
         raise Malformed("the key is missing")
     if (key := key_in(cell)) is None:
-        raise Malformed(f"{cell[:70]!r} is not a key, which is 64 of the characters 0-9 and a-f")
+        raise Malformed(
+            f"{cell[:70]!r}, of {len(cell)} characters, is not a key, which is {_KEY_LENGTH} of 0-9 and a-f"
+        )
     try:
         check_key(bytes.fromhex(key))
     except Malformed:

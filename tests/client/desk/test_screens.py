@@ -27,9 +27,11 @@ def test_an_organiser_admits_seats_and_rules_by_clicks(players):
         desk.wait_until(lambda: "not at the table" not in desk.text)
         desk.click("No-show: <Cy>")
         desk.click("Confirm")
+        desk.wait_for("A table was called off, so Ada and Bo must be")
         desk.click("Seat them again")
         desk.wait_for("turn 1")
         assert sorted(ada.wait_for("start")["names"]) == ["Ada", "Bo"]
+        assert not any("Join again" in line["text"] for line in ada.events("notice"))
         desk.click("Quit")
         assert desk.exit_status() == 0 and "<Cy> did not come to round 1" in desk.text
 
@@ -49,3 +51,15 @@ def test_a_player_is_taken_to_the_table_steps_out_and_withdraws(players, look):
         ada.type("withdraw\r")
         assert ada.exit_status() == 0
     assert desk.wait_for("ruling")["kind"] == "withdrawal"
+
+
+def test_a_player_who_stays_at_the_score_sheet_hears_how_the_tournament_ends(players):
+    _, invite = open_desk(players, "--start-at", 2, "--rounds", 1)
+    with on_terminal("enter", invite["code"], "--name", "Ada", "--plain") as ada:
+        enter(players, "Bo", invite, *BOT)
+        ada.wait_for("order of play")
+        ada.type("resign\r")
+        ada.wait_for("Resign for good?")
+        ada.type("yes\r")
+        ada.wait_for("You stay in the tournament.")
+        ada.wait_for("The tournament is over. Bo wins.")

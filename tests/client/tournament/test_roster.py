@@ -194,7 +194,7 @@ def test_a_doubtful_message_is_named(read, message, fault):
 
 
 def test_a_chats_lines_without_a_key_are_listed(read):
-    assert "passed over: 2." in read(f"Zoë: {A}\nCy: later!\nBo: {B}").notes[0]
+    assert "passed over: 2 (Cy: later!)." in read(f"Zoë: {A}\nCy: later!\nBo: {B}").notes[0]
 
 
 def workbook(active=0, **sheets):
@@ -248,7 +248,7 @@ def test_a_dry_run_shows_the_players_and_signs_nothing(cup):
 def test_at_a_terminal_the_names_are_shown_and_agreed_to_before_they_are_signed(cup, monkeypatch):
     (roster := cup.scratch / "roster.csv").write_text(PLAIN, "utf-8")
     options = ("--roster", roster, "--rounds", 1)
-    monkeypatch.setattr("client.system.streams.is_console", lambda stream: True)
+    monkeypatch.setattr("client.frontends.choose.is_terminal", lambda: True)
     monkeypatch.setattr("click.confirm", lambda *_, **__: False)
     assert "Zoë" in cup.run("new", *options, status=1).stdout and not cup.path.exists()
     assert cup.lines("new", *options)[0]["players"] == 2

@@ -181,6 +181,14 @@ def test_a_match_that_may_be_in_play_out_of_sight_is_never_called_off(desk):
     assert desk.work(PATIENCE).count(NoShow) == 3 and desk.table(2).status == "playing"
 
 
+def test_a_reopened_desk_calls_nobody_missing_until_they_have_had_time_to_return(desk):
+    desk.slips, desk.clerk = {}, Clerk(desk.tournament, desk.clerk.policy, desk.now)
+    desk.work(1)
+    assert desk.clerk.board().glimpses == ()
+    desk.work(REOPENING_SECONDS)
+    assert [glimpse.absent for glimpse in desk.clerk.board().glimpses] == [(0, 1, 2, 3)] * 2
+
+
 @pytest.mark.parametrize("was_away", [True, False])
 def test_a_drop_is_accepted_unasked_only_if_the_desk_lost_the_player_too(desk, was_away):
     table = desk.table(1)
