@@ -182,6 +182,8 @@ class MatchScene(Struct, frozen=True):
     """Then it ends by a count of turns, and allows no hint or bot."""
     caption: str = ""
     """What stays in sight of a game that is no ordinary match."""
+    brief: str = ""
+    """What a scenario asks for. It gives way when there is no room."""
 
 
 Scene = LobbyScene | MatchScene

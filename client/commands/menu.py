@@ -56,7 +56,8 @@ def _choose(visit: "Visit", flags: list[str]) -> tuple[str, ...]:
     visit.tournament = next((stored.title for _, stored in own_entries() if not stored.is_over), "")
     visit.logbook = None
     try:
-        visit.medals = achievements_in(folder.folder).medals
+        achieved = achievements_in(folder.folder)
+        visit.medals, visit.chapters = achieved.medals, achieved.chapters
     except BadInput as trouble:
         visit.trouble = trouble.message
     if has_full_screen() and "--plain" not in flags:

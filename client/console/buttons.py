@@ -6,7 +6,7 @@ from typing import NamedTuple
 from client.console.advice import next_step
 from client.console.grammar import is_open, next_words, verbs, wording
 from client.console.verbs.crew import explorations, is_useful
-from client.console.verbs.evening import awaited_people, can_review, encore_of
+from client.console.verbs.evening import awaited_people, can_review, encore_of, has_asked_again
 from client.console.verbs.sea import destinations, orders_to_steer
 from client.console.verbs.table import arrivals
 from client.situation import Situation
@@ -68,11 +68,17 @@ def _adjourning(situation: Situation) -> Iterable[Button]:
     return [Button("Adjourn", "adjourn")] if situation.question in (None, "trade") else []
 
 
+def _chatting(situation: Situation) -> Iterable[Button]:
+    """While waiting, when there is room."""
+    is_waiting = situation.match and situation.match.is_networked and not situation.question
+    return [Button("Chat", "say")] if is_waiting else []
+
+
 def _reviews(situation: Situation) -> Iterable[Button]:
     if can_review(situation) and situation.match:
         people = [seat for seat, person in enumerate(situation.scene.people) if not person.is_bot]
         if not situation.match.is_shared:
-            yield Button("Review (Enter)", "review")
+            yield Button("Review" if has_asked_again(situation) else "Review (Enter)", "review")
         for seat in people if situation.match.is_shared else ():
             yield Button(f"Review {bare(situation.name(seat, 10))}", f"review {situation.seat_words[seat]}")
 
@@ -103,6 +109,7 @@ _BY_VERB: dict[str, _Buttons] = {
     "post": lambda situation: [Button("Post terms", "post")] if situation.question in (None, "trade") else [],
     "adjourn": _adjourning,
     "nudge": lambda situation: [Button("Nudge", "nudge")] if awaited_people(situation) else [],
+    "say": _chatting,
     "ready": _one("Show my cards", "ready"),
     "back": _one("Take my seat back", "back"),
     "admit": _admitting,
@@ -161,7 +168,7 @@ def guidance(situation: Situation) -> str:
 
 
 def or_try(situation: Situation) -> str:
-    return f", or click {typed(next_step(situation))}."
+    return f". Example: {typed(next_step(situation))}"
 
 
 def _or_pass(situation: Situation) -> str:

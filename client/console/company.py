@@ -34,7 +34,11 @@ def clocks(situation: Situation) -> list[str]:
             left, is_running = face.left_at(time.monotonic()), face.running_since is not None
             style = "danger bold" if face.is_low_at(time.monotonic()) else "bold" if is_running else "dim"
             who = situation.who(seat, "You") if seat == match.seat else situation.name(seat, 10)
-            shown.append(f"{'►' if is_running else ''}{who} {mark(style, _countdown_text(left))}")
+            # After a restart here, the time of one who is offline is not known.
+            face_text = (
+                dim("-:--") if match.people[seat].link == "offline" else mark(style, _countdown_text(left))
+            )
+            shown.append(f"{'►' if is_running else ''}{who} {face_text}")
     return [dim("Clocks"), *shown] if shown else []
 
 
@@ -80,13 +84,13 @@ def notices(situation: Situation) -> list[str]:
         )
         lines.append(f"{mark('danger bold', f'With no move in {left},')} a vote to drop {whom} begins.")
     if match.adjourning:
-        names = nouns.listed([situation.who(seat) for seat in match.adjourning])
+        names = nouns.listed([situation.who(seat, "You") for seat in match.adjourning])
         step = (
             "The others have yet to agree."
             if match.seat in match.adjourning
             else f"To agree, {typed('adjourn')}."
         )
-        proposal = f"For stopping now, to finish another time: {names}."
+        proposal = f"{names} would stop now, and finish another time."
         lines.append(f"{proposal} {step}" if situation.is_playing else proposal)
     return lines
 

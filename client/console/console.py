@@ -18,8 +18,8 @@ from client.console.memory import NO_SCENE, Memories, Memory
 from client.console.news.chronicle import Chronicle
 from client.console.news.follow_ups import vote_news
 from client.console.news.hearing import hear
-from client.console.news.narration import LogEntry, message, opening
-from client.console.previews import Marks, Preview, nightfall, preview
+from client.console.news.narration import LogEntry, history_first, message, opening
+from client.console.previews import Marks, Preview, nightfall, preview, preview_of_posting
 from client.console.reply import Reply
 from client.console.sending.type_ahead import TypeAhead
 from client.console.sharing import shared_page
@@ -30,7 +30,7 @@ from client.console.understanding import (
     understand,
     verb_of,
 )
-from client.console.verbs.evening import can_review
+from client.console.verbs.evening import can_review, has_asked_again
 from client.console.verbs.offers import cannot_accept
 from client.console.verbs.table import panels
 from client.console.verbs.verb import (
@@ -57,11 +57,10 @@ from client.frontend import (
     Scene,
 )
 from client.situation import Situation, relabelled
-from client.text import nouns
-from client.text.markup import dim, mark, typed
+from client.text.markup import dim, even, mark, typed
 from client.text.words import Misread, Unfinished, plain_line, split
 from engine.actions import Action
-from engine.events import Event, TurnEnded
+from engine.events import Event, TurnBegan, TurnEnded
 from engine.game import awaited_seat
 from engine.view import View
 
@@ -78,6 +77,14 @@ def _glimpse(scene: Scene, view: View) -> MatchScene:
 
 def _is_anothers_move(situation: Situation) -> bool:
     return situation.has_begun and awaited_seat(situation.state) not in (None, situation.scene.seat)
+
+
+def _stand_in_takes_over(situation: Situation, news: Sequence[News]) -> bool:
+    """Whether a bot begins a turn for this person, who so makes no move that would age the news."""
+    began = (item.event for item in news if isinstance(item, Happened) and isinstance(item.event, TurnBegan))
+    return bool(situation.match and situation.match.away) and any(
+        e.seat == situation.scene.seat for e in began
+    )
 
 
 def _has_new_code(before: Situation, lobby: LobbyScene) -> bool:
@@ -135,7 +142,7 @@ class Console:
         if not self.is_settled or self.is_confirming:
             return ""
         if can_review(self.situation):
-            return "review"
+            return "" if has_asked_again(self.situation) else "review"
         if self.situation.question == "trade" and self.situation.unasked:
             return "ask"
         return "decline" if cannot_accept(self.situation) else ""
@@ -169,10 +176,14 @@ class Console:
             reply.sights.clear()  # A resumed match brings its whole history.
             if now.state.turn == 1 and not (now.match and now.match.caption):
                 reply.messages = opening(now, reply.messages)
+            else:
+                reply.messages = history_first(reply.messages)
         if isinstance(scene, LobbyScene) and _has_new_code(before, scene):
             reply.clipboard = scene.line_to_send
         reply.messages += vote_news(before, now) + self._interruption(news)
         self.memory.outbox.hear(before, now, news)
+        if _stand_in_takes_over(now, news):
+            self.chronicle.catch_up(now.state)
         self.chronicle.record(reply.messages)
         if self.is_settled and (action := self._unasked_move()):
             reply.commands.append(self.memory.outbox.act(now, action))
@@ -345,8 +356,9 @@ class Console:
         return [name for name in ("help", "hint", "undo", "quit") if name in usable]
 
     def lesson(self) -> str:
-        """What a teacher would say now. Only the tutorial has one."""
-        return ""
+        """What a teacher would say now, or a scenario's brief."""
+        match = self.situation.match
+        return even(match.brief) if match and not match.ending else ""
 
     @property
     def example(self) -> str:
@@ -376,8 +388,7 @@ class Console:
             shown = preview(self.situation, meaning.actions)
             return replace(shown, lines=(meaning.note, *shown.lines)) if meaning.note else shown
         if isinstance(meaning, Post) and meaning.posting:
-            terms = nouns.posting(meaning.posting)
-            return Preview((f"You will give {terms} to the first who takes it, with no more asking.",))
+            return preview_of_posting(self.situation, meaning.posting)
         return Preview((dim(verb.summary),))
 
     def completions(self, line: str) -> tuple[str, Options]:

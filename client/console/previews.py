@@ -22,6 +22,7 @@ from engine.tempest.storm import numbers
 from engine.tempest.threats import is_full_load, would_relieve
 from engine.trading.buying import card_price
 from engine.trading.icons import IconYield, icon_yield
+from engine.trading.postings import Posting
 from engine.trading.scoring import cargo_value, runs
 from engine.voyage.corsairs import raiders_at
 from engine.voyage.effects import DIE
@@ -354,3 +355,10 @@ def _errand(situation: Situation, action: a.PortAction) -> str:
             return f"{trip} Until then nobody can rest in that berth.{ousted}"
         case a.Listen(_, name):
             return f"takes up {name}: {nouns.chapters_text(content.stories[name].chapters)}."
+
+
+def preview_of_posting(situation: Situation, posting: Posting) -> Preview:
+    promise = f"You will give {nouns.posting(posting)} to the first who takes it, with no more asking."
+    if situation.question != "trade" and posting.mirrored() in situation.postings.values():
+        return Preview(("A posting is taken on one's own turn, so this posts its other side.", promise))
+    return Preview((promise,))

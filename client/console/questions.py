@@ -98,7 +98,8 @@ def _question(situation: Situation) -> str:
                 remark = f" It could relieve {nouns.listed(harbors, 'or')}."
             if cannot_accept(situation):
                 wanted, remark = f"{wanted}, which you cannot give", ""
-            return f"{situation.name(offer.sender, 16)} offers you {given} for {wanted}.{remark}"
+            deed = f"offers you {given} for" if offer.gives or offer.ducati > 0 else "asks you for"
+            return f"{situation.name(offer.sender, 16)} {deed} {wanted}.{remark}"
         case "sail":
             steps = nouns.count(state.steps_to_sail, "step")
             return f"Sail from {me.place}: your Ship icons give {steps}.{_orders(situation)}"

@@ -54,7 +54,9 @@ def _other_use(situation: Situation, line: str) -> str:
         return f"{typed(f'help {keyword(line)}')} explains it."
     match = situation.match
     if situation.scene.seat is not None and (match is None or match.is_networked):
-        return f"To tell the table, {typed(f'say {clip(line, 40)}')}. {typed('help')} lists the commands."
+        return (
+            f"To tell the table, type {typed(f'say {clip(line, 40)}')}. {typed('help')} lists the commands."
+        )
     return f"{typed('help')} lists the commands."
 
 

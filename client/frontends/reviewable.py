@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
+import trio
 from msgspec.structs import replace
 
 from client.errors import BadInput, Failure
@@ -9,15 +10,18 @@ from client.frontend import Command, FrontEnd, MatchScene, News, Notice, Review,
 
 
 class Reviewable:
-    """A front end from which the player can step out to a review, while the table waits."""
+    """A front end from which the player can step out to a review, until the next match begins."""
 
     def __init__(self, inner: FrontEnd, review: Callable[[MatchScene, int], Awaitable[None]]) -> None:
         self._inner, self._review = inner, review
         self._scene: Scene | None = None
+        self._reviewing = trio.CancelScope()
 
     def show(self, scene: Scene, news: Sequence[News]) -> None:
         if isinstance(scene, MatchScene) and scene.ending and scene.ending.kind == "finished" and scene.view:
             scene = replace(scene, ending=replace(scene.ending, can_review=True))
+        if isinstance(scene, MatchScene) and not scene.ending:
+            self._reviewing.cancel()
         self._scene = scene
         self._inner.show(scene, news)
 
@@ -34,7 +38,8 @@ class Reviewable:
         while wishes and self._scene:
             news: list[News] = []
             try:
-                await self._review(*wishes.pop())
+                with trio.CancelScope() as self._reviewing:
+                    await self._review(*wishes.pop())
             except (BadInput, Failure) as trouble:
                 news.append(Notice(trouble.message, is_warning=True))
             self._inner.show(self._scene, news)

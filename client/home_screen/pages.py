@@ -13,6 +13,7 @@ from client.storage.saved_match import SavedMatch
 from client.study.logbook import Logbook
 from client.study.logbook_page import logbook_page
 from client.study.scenarios import scenarios
+from client.tables.daily import today
 from client.text.markup import even, wrap_all
 from client.text.nouns import count
 from client.tutorial.chapters import CHAPTERS
@@ -69,6 +70,8 @@ class Visit(Struct):
     tournament: str = ""
     """The title of one that is entered, and not over."""
     medals: Mapping[str, str] = {}
+    chapters: tuple[str, ...] = ()
+    """Those of `learn` that are done."""
     logbook: Logbook | None = None
     """Read when it is first asked for."""
     trouble: str = ""
@@ -151,7 +154,11 @@ def _home(visit: Visit) -> Page:
 
 def _learn(visit: Visit) -> Page:
     chapters = (
-        Entry(f"{number}. {chapter.title}", command=("learn", chapter.name))
+        Entry(
+            f"{number}. {chapter.title}",
+            "done" if chapter.name in visit.chapters else "",
+            command=("learn", chapter.name),
+        )
         for number, chapter in enumerate(CHAPTERS, 1)
     )
     return Page(
@@ -176,7 +183,9 @@ def _variations(visit: Visit) -> tuple[Setting, ...]:
         (_CAPTAINS, rules.has_ship_board),
         (_DIFFICULTY, rules.is_cooperative),
     )
-    return tuple(each if does else replace(each, why_moot=f"not in {rules.name}") for each, does in applies)
+    return tuple(
+        each if does else replace(each, why_moot=f"no choice in {rules.name}") for each, does in applies
+    )
 
 
 def _play(visit: Visit) -> Page:
@@ -214,7 +223,7 @@ def _matches(visit: Visit) -> Page:
     entries = []
     for played, saved in visit.matches[:MOST_MATCHES]:
         verb = "resume" if saved.progress == "unfinished" else "replay"
-        note = f"{played:%d %b %H:%M}, {even(inert(saved.outcome))}, {_describe(saved)}"
+        note = even(inert(f"{played:%d %b %H:%M}, {saved.outcome}: {saved.company} ({saved.kind})"))
         if saved.progress == "finished":
             entries.append(Entry("Look back", note, page=f"{_MATCH}{saved.file}"))
         else:
@@ -239,6 +248,8 @@ def _logbook(visit: Visit) -> Page:
 
 def _challenges(visit: Visit) -> Page:
     daily = Entry("The day's voyage", "the same deal for everyone, with a par", command=("daily",))
+    if begun := next((saved for saved in visit.unfinished if saved.daily == today().isoformat()), None):
+        daily = replace(daily, note="go on with the one that you began", command=("resume", begun.file))
     return Page(
         "Challenges",
         (

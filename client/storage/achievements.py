@@ -1,6 +1,7 @@
-"""What is kept of games that leave no match file: the medals of scenarios, and the results of practice."""
+"""What is kept of games that leave no match file: medals, the results of practice, and lessons done."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -29,6 +30,8 @@ class Achievements(Stored, kw_only=True):
     """The best, by scenario."""
     practice: Annotated[tuple[PracticeGame, ...], Meta(max_length=MAX_PRACTICE_GAMES)] = ()
     """The latest last."""
+    chapters: tuple[str, ...] = ()
+    """Those of `learn` that have been finished."""
 
 
 def achievements_in(folder: Path) -> Achievements:
@@ -46,6 +49,12 @@ def keep_medal(folder: Path, scenario: str, medal: Medal) -> None:
 def keep_practice(folder: Path, game: PracticeGame) -> None:
     kept = achievements_in(folder)
     kept.practice = (*kept.practice, game)[-MAX_PRACTICE_GAMES:]
+    _keep(folder, kept)
+
+
+def keep_chapters(folder: Path, chapters: Collection[str]) -> None:
+    kept = achievements_in(folder)
+    kept.chapters = tuple(sorted({*kept.chapters, *chapters}))
     _keep(folder, kept)
 
 

@@ -138,8 +138,12 @@ class SavedMatch(Stored, kw_only=True):
         return ", ".join(scored or self.names)
 
     @property
+    def kind(self) -> str:
+        return f"{self.rules} of {self.daily}" if self.daily else self.rules
+
+    @property
     def title(self) -> str:
-        return f"{self.rules}: {self.company}" if self.names else "a match that was starting"
+        return f"{self.kind}: {self.company}" if self.names else "a match that was starting"
 
     def has_file(self, match_id: bytes) -> bool:
         return bool(self.file) and holds_match(Path(self.file), match_id)

@@ -10,18 +10,18 @@ _TITLES: dict[Apart | None, str] = {
     "bot": "Played by a bot, in part or whole",
     "practice": "Practice",
 }
-_COLUMNS = ("Rules", "Against", "Played", "Won", "Best score", "Streak", "Best streak")
+_COLUMNS = ("Played", "Won", "Best score", "Streak", "Best streak", "Game")
 
 
 def logbook_page(logbook: Logbook, cells: int) -> list[str]:
     records, rivalries, lines = logbook.records(), logbook.rivalries(), []
     for apart, title in _TITLES.items():
         rows = [
-            (even(inert(r.rules)), even(inert(r.against)), r.played, r.won, r.best, r.streak, r.best_streak)
+            (r.played, r.won, r.best, r.streak, r.best_streak, even(inert(f"{r.rules} against {r.against}")))
             for r in records.get(apart, ())
         ]
         if rows:
-            lines += [mark("title", title), *table([[*map(dim, _COLUMNS)], *rows], cells, range(2, 7)), ""]
+            lines += [mark("title", title), *table([[*map(dim, _COLUMNS)], *rows], cells, range(5)), ""]
         if rivalries and apart is None:
             met = [(clip(even(inert(r.name)), 24), r.played, r.ahead, r.behind) for r in rivalries]
             heading = [dim(word) for word in ("Friend", "Played", "You ahead", "You behind")]

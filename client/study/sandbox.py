@@ -42,6 +42,7 @@ class Sandbox(ABC):
     """Plays one position, as often as the player likes. A subclass says which, and what comes of it."""
 
     is_scenario = False
+    brief = ""
 
     def __init__(self, people: Sequence[Person], seat: int, pace: float, stand_in: Bot | None = None) -> None:
         """With a `stand_in`, a bot plays for the person."""
@@ -106,6 +107,7 @@ class Sandbox(ABC):
             encore=Encore(is_retry=True) if self._ending else None,
             is_scenario=self.is_scenario,
             caption=self.caption(),
+            brief=self.brief,
         )
 
     async def obey(self, command: Command) -> list[News]:

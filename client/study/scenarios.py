@@ -103,6 +103,7 @@ class Challenge(Sandbox):
 
     def __init__(self, scenario: Scenario, name: str, pace: float = 0.0, stand_in: Bot | None = None) -> None:
         self._scenario, self._measure = scenario, MEASURES[scenario.goal]
+        self.brief = scenario.brief
         super().__init__([Person(name), Person(RIVAL_NAME, is_bot=True)], PLAYER, pace, stand_in)
 
     def set_up(self) -> tuple[State, SeededDealer, Mapping[int, Bot]]:
@@ -112,9 +113,7 @@ class Challenge(Sandbox):
         return replace(state, rules=rules), dealer, {RIVAL: _Bystander()}
 
     def caption(self) -> str:
-        scenario, turn = self._scenario, (self.state.turn + 1) // 2
-        standing = f"Turn {turn} of {scenario.turns}. {self._standing()}"
-        return f"{scenario.brief} {standing}" if not self.history.moments else standing
+        return f"Turn {(self.state.turn + 1) // 2} of {self._scenario.turns}. {self._standing()}"
 
     def conclude(self, ending: Ending) -> Ending:
         scenario, reached = self._scenario, self._measure.of(self.history)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from client.bot_names import kind_of
-from client.frontend import Command, Ending, FrontEnd, MatchScene, News, Scene
+from client.frontend import Command, Ending, FrontEnd, MatchScene, News, Notice, Scene
 from client.simulation.games import play_game
 from client.storage.saved_match import SavedMatch
 from client.system.workers import work_through
@@ -62,15 +62,13 @@ class _WithPar:
         self._inner, self._saved = inner, saved
         self._daily = Daily(saved.daily, saved.rules, tuple(saved.bots.values()))
         self._par: int | None = None
-        self._held: MatchScene | None = None
+        self._scene: Scene | None = None
 
     def show(self, scene: Scene, news: Sequence[News]) -> None:
+        self._scene = scene
         if isinstance(scene, MatchScene) and scene.night.number == 1:
             if scene.ending and scene.ending.kind == "finished" and self._par is None:
-                self._held, scene = (
-                    scene,
-                    replace(scene, ending=None, encore=None, advice="Working out par..."),
-                )
+                scene = replace(scene, ending=None, encore=None, advice="Working out par...")
             elif scene.ending and self._par is not None:
                 scene = replace(scene, ending=self._with_par(scene.ending, self._par))
         self._inner.show(scene, news)
@@ -83,8 +81,8 @@ class _WithPar:
 
     def _take_par(self, index: int, par: int) -> None:
         self._par = par
-        if self._held:
-            self.show(self._held, ())
+        if self._scene:
+            self.show(self._scene, [Notice(f"This is the voyage of {self._daily.day}, and par is {par}.")])
 
     def _with_par(self, ending: Ending, par: int) -> Ending:
         if ending.kind != "finished" or not ending.state:

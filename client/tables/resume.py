@@ -32,7 +32,7 @@ from protocol.text import inert
 
 _NOBODY_TO_ASK = (
     "You have a seat in a match but no file of it, and its host cannot be reached. Ask a player to run "
-    "`saltledger resume`, and give the invite that it shows to `saltledger resume --invite`."
+    "`saltledger resume`, and give the invite in its log to `saltledger resume --invite`."
 )
 
 

@@ -55,6 +55,8 @@ class Tutor(Console):
         super().__init__()
         self.wants_voyage = False
         """Whether the player left for a whole voyage."""
+        self.finished: set[str] = set()
+        """The chapters that have been played to their end."""
         self._name = name
         self._go_to(_NAMES[chapter], 0)
 
@@ -178,6 +180,8 @@ class Tutor(Console):
 
     def _go_to(self, chapter: int, step: int) -> None:
         self._chapter, self._step = chapter, step
+        if self.is_at_end:
+            self.finished.add(self.chapter.name)
         if self.step.position:
             self._stage = Stage(self._name, self.step.position)
             self.memory.chronicle, self.memory.labels = Chronicle(), {}

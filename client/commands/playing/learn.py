@@ -1,8 +1,11 @@
+from contextlib import suppress
 from typing import Any
 
 import click
 
 from client.commands.shared import options
+from client.errors import BadInput
+from p2p.errors import StorageError
 
 PACE_SECONDS = 0.4
 TOPICS = ("cards", "trading", "sea", "ports", "guns", "storm", "voyage")
@@ -18,6 +21,8 @@ def command(chapter: str | None, **shared: Any) -> None:
     """
     from client.commands.shared.table_options import TableOptions
     from client.play.session import show_alone
+    from client.storage.achievements import keep_chapters
+    from client.storage.location import data_folder_path
     from client.tables.offline import play_offline
     from client.tutorial.coach import RIVAL, RULES, SEED, Coach
     from client.tutorial.tutor import Tutor
@@ -27,6 +32,9 @@ def command(chapter: str | None, **shared: Any) -> None:
     if chapter != "voyage":
         tutor = Tutor("You", chapter)
         show_alone(given.front_end(tutor), tutor.situation.scene)
+        if tutor.finished:
+            with suppress(StorageError, BadInput):  # A tick on the home screen is no reason to stop.
+                keep_chapters(data_folder_path(), tutor.finished)
         if not tutor.wants_voyage:
             return
     pace = PACE_SECONDS if given.is_attended else 0

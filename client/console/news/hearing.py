@@ -1,9 +1,11 @@
 """Putting into words the news that is no event of the game."""
 
+from msgspec.structs import replace
+
 from client.console.advice import explain
 from client.console.grammar import wording
-from client.console.news.narration import LogEntry, message
-from client.frontend import Flagged, Hinted, Invited, LobbyScene, News, Notice, Posted, Refused, Said, Scene
+from client.console.news.narration import LogEntry, Weight, message
+from client.frontend import Flagged, Hinted, Invited, News, Notice, Posted, Refused, Said, Scene
 from client.situation import Situation
 from client.text import nouns
 from client.text.markup import bold, even, typed
@@ -21,9 +23,9 @@ def hear(item: News, before: Situation, scene: Scene) -> LogEntry | None:
     now = Situation(scene, {})
     match item:
         case Said(name, text, is_suggestion):
-            return message(
-                "chat", f"{bold(even(name))}{(' suggests' if is_suggestion else '')}: {even(text)}"
-            )
+            said = message("chat", f"{bold(even(name))}{' suggests' if is_suggestion else ''}: {even(text)}")
+            is_banter = any(person.is_bot and person.name == name for person in scene.people)
+            return replace(said, weight=Weight.SLIGHT) if is_banter else said
         case Notice(text, is_warning):
             return message("warning" if is_warning else "notice", even(text))
         case Refused(refusal, action):
@@ -31,8 +33,8 @@ def hear(item: News, before: Situation, scene: Scene) -> LogEntry | None:
         case Hinted(action, reason, view) if before.question and view.state == before.state:
             return message("hint", f"Hint: {typed(wording(before, action))}. {reason}")
         case Invited():
-            # A lobby keeps them in sight, and a spectator has just used one.
-            return invite_entry(item, is_routine=isinstance(scene, LobbyScene) or scene.seat is None)
+            # A lobby keeps them in sight, and a match seldom needs one.
+            return invite_entry(item, is_routine=True)
         # Only a posting that the scene lists has been checked, and names nothing but goods.
         case Posted(seat, posting, answers) if posting and now.postings.get(seat) == posting:
             verb = "post" if seat == scene.seat else "posts" if answers is None else "answers with"

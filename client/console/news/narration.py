@@ -60,6 +60,13 @@ class Drawn(Struct, frozen=True):
 
 
 _WEIGHTS = {"warning": Weight.HEADLINE, "notice": Weight.PERSONAL, "chat": Weight.PERSONAL}
+_EVENT_WEIGHTS = {
+    e.VeniceCameUp: Weight.HEADLINE,
+    e.ActBegan: Weight.HEADLINE,
+    e.Flooded: Weight.PERSONAL,
+    e.StormMoved: Weight.PERSONAL,
+    e.CorsairMoved: Weight.SLIGHT,
+}
 
 
 class LogEntry(Struct, frozen=True):
@@ -120,7 +127,13 @@ def opening(situation: Situation, told: list[LogEntry]) -> list[LogEntry]:
     heading = narrate(e.TurnBegan(state.active, state.turn), situation)
     first = told.index(heading) + 1 if heading in told else 0
     kept = [each for each in told[:first] if each.tone not in ("event", "turn")]
-    return [*kept, message("event", greeting), *filter(None, [heading]), *told[first:]]
+    weight = Weight.HEADLINE if state.storm else Weight.PERSONAL
+    return [*kept, LogEntry("event", (greeting,), weight=weight), *filter(None, [heading]), *told[first:]]
+
+
+def history_first(told: list[LogEntry]) -> list[LogEntry]:
+    """A resumed match brings all its moves at once, which must not bury what else there is to say."""
+    return sorted(told, key=lambda each: each.tone not in ("event", "turn"))
 
 
 def narrate(event: e.Event, situation: Situation, answered: e.Offered | None = None) -> LogEntry | None:
@@ -129,11 +142,7 @@ def narrate(event: e.Event, situation: Situation, answered: e.Offered | None = N
     `answered` is the offer that was open before it.
     """
     if text := _table_news(event, situation):
-        weight = {
-            e.VeniceCameUp: Weight.HEADLINE,
-            e.ActBegan: Weight.HEADLINE,
-            e.CorsairMoved: Weight.SLIGHT,
-        }.get(type(event), Weight.USUAL)
+        weight = _EVENT_WEIGHTS.get(type(event), Weight.USUAL)
         return LogEntry("turn" if isinstance(event, e.TurnBegan) else "event", (text,), weight=weight)
     seat = getattr(event, "seat", None)
     if seat is None:

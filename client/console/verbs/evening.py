@@ -13,6 +13,11 @@ def encore_of(situation: Situation) -> Encore | None:
     return situation.match.encore if situation.match else None
 
 
+def has_asked_again(situation: Situation) -> bool:
+    encore = encore_of(situation)
+    return encore is not None and encore.has_asked
+
+
 def _again_options(situation: Situation, said: list[str]) -> Options:
     encore = encore_of(situation)
     if not encore or encore.host is not None or encore.is_retry or "wait" in said:

@@ -158,7 +158,10 @@ HELP = Verb(
     is_harmless=True,
 )
 QUIT = word_verb(
-    "quit", "Leave the table. The match is saved, and if it is unfinished can be resumed.", None, "exit"
+    "quit",
+    "Leave the table. An unfinished match can be resumed, but not practice or a scenario.",
+    None,
+    "exit",
 )
 LOOKING_VERBS = (
     Verb(

@@ -16,6 +16,8 @@ from client.text.words import plain_line
 from engine.trading.postings import ANY
 
 MOST_DETAIL_ROWS = 3
+_HOW_TO_OFFER = "Pick what you give and what you want. Each pick adds one, and - takes one off."
+_HOW_TO_POST = "Pick what you give and want. It stays up, for anyone to take on their turn."
 
 
 def prompt_rows(
@@ -105,10 +107,8 @@ def _inspection(console: Console, focus: Focus, cells: int) -> list[str]:
 
 
 def _pointed(console: Console, focus: Focus, preview: Preview, cells: int, rows: int) -> list[str]:
-    if preview.is_unfinished and draft_of(console, focus.line):
-        return wrap(
-            "Pick what you give and what you want. Each pick adds one, and - takes one off.", cells, 2
-        )
+    if preview.is_unfinished and (draft := draft_of(console, focus.line)):
+        return wrap(_HOW_TO_POST if draft.verb == "post" else _HOW_TO_OFFER, cells, 2)
     lines = wrap_all(preview.lines, cells, 2)
     return lines if len(lines) <= rows else wrap(" ".join(preview.lines), cells, 2)
 

@@ -38,7 +38,7 @@ class TableNews:
                 yield Notice("Not everyone agreed to adjourn, so the match goes on.")
             return
         if now.adjourns and not before.adjourns:
-            yield Notice(f"{name} would like to adjourn, and finish another time.", rings=True)
+            yield Notice(f"{name} would like to adjourn.", rings=True)
         if now.plays_again and not before.plays_again:
             yield Notice(f"{name} would like another game.")
         is_nudge = change.before and now.nudges > before.nudges and viewer in now.nudged

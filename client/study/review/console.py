@@ -107,19 +107,16 @@ class ReviewConsole(Console):
     def headline(self) -> str:
         if self.shown:
             return super().headline()
-        inquest, found = self.inquest, len(self.inquest.costliest())
-        progress = f"{len(inquest.judged)} of {len(inquest.moments)} decisions"
-        state = (
-            f"Judging: {progress}."
-            if self.is_judging
-            else ""
-            if inquest.is_complete
-            else f"Stopped after {progress}."
-        )
-        whose = f"Review for {self.situation.name(inquest.seat, 16)}."
-        return " ".join(
-            filter(None, [whose, state, (found and f"{nouns.count(found, 'mistake')} to look at.") or ""])
-        )
+        inquest = self.inquest
+        sentences = [f"Review for {self.situation.name(inquest.seat, 16)}."]
+        if not inquest.is_complete:
+            progress = f"{len(inquest.judged)} of {len(inquest.moments)} decisions"
+            sentences.append(f"Judging: {progress}." if self.is_judging else f"Stopped after {progress}.")
+        if listed := len(inquest.costliest()):
+            is_all = listed == len(inquest.mistakes())
+            which = nouns.count(listed, "mistake") if is_all else f"The {listed} costliest mistakes"
+            sentences.append(f"{which} to look at.")
+        return " ".join(sentences)
 
     def choices(self) -> list[str]:
         own = [f"{typed(button.line)}  {button.label}" for button in self._own_buttons()]

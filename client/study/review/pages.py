@@ -5,7 +5,7 @@ from client.panels.theme import rule
 from client.study.review.inquest import Inquest
 from client.text import nouns, storm
 from client.text.markup import annotated, bold, dim, mark, table, typed, wrap, wrap_all
-from engine.actions import Action
+from engine.actions import Action, Discard, Play
 from engine.outcome import places, scores
 from engine.review.findings import Finding
 
@@ -88,13 +88,21 @@ def line_of(inquest: Inquest, index: int, action: Action) -> str:
 
 def quoted_line(inquest: Inquest, index: int, action: Action) -> str:
     """Not to be clicked, since it belongs to another position."""
-    return mark("verb bold", f'"{line_of(inquest, index, action)}"')
+    line, view = mark("verb bold", f'"{line_of(inquest, index, action)}"'), inquest.moments[index].before
+    handles = (
+        action.handles
+        if isinstance(action, Play)
+        else (action.handle,)
+        if isinstance(action, Discard)
+        else ()
+    )
+    return f"{line} ({nouns.bundle([view.card(handle).good for handle in handles], 0)})" if handles else line
 
 
 def mistake_in_words(inquest: Inquest, finding: Finding) -> str:
     """What was played, without the answer."""
     played = quoted_line(inquest, finding.index, finding.moment.action)
-    return f"Turn {finding.moment.before.state.turn}: {played} cost about {finding.mistake.loss:.0f}."
+    return f"Turn {finding.moment.before.state.turn}: {played} cost about {finding.mistake.loss:.0f} points."
 
 
 def answer(inquest: Inquest, finding: Finding) -> str:

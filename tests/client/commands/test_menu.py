@@ -2,7 +2,9 @@ import signal
 
 import pytest
 
-from client.home_screen.pages import code_command
+from client.home_screen.pages import Visit, code_command, page_named
+from client.storage.achievements import achievements_in
+from client.tutorial.chapters import CHAPTERS
 from tests.client.processes import needs_pty, on_terminal, run
 from tests.client.terminal import ENTER
 
@@ -35,6 +37,29 @@ def test_a_newcomer_gives_a_name_and_learns_plays_and_continues_by_clicks_coming
         player.process.send_signal(signal.SIGTERM)
         assert player.exit_status() == 0
         assert player.raw.rindex(b"\x1b[?1000l") > player.raw.rindex(b"\x1b[?1000h")
+
+
+@needs_pty
+@pytest.mark.long
+def test_the_days_voyage_tells_its_par_and_is_gone_on_with():
+    run("whoami", "--name", "Zoë")
+    with on_terminal("--no-motion") as player:
+        for text in ("Challenges", "The day's voyage"):
+            player.click(text)
+        player.wait_for("Map  Cards")
+        player.type("show log\r")
+        player.wait_for("and par is")
+        player.type("quit\r")
+        player.wait_for("voyage of 2")
+        player.click("Challenges")
+        player.wait_for("go on with the one that you began")
+
+
+def test_a_chapter_that_is_finished_is_marked(private_home):
+    lines = [step.line or "next" for step in CHAPTERS[0].steps[:-1]]
+    assert "Chapter 1 of 6 is done" in run("learn", lines=lines).stdout
+    learning = page_named("learn", Visit(chapters=achievements_in(private_home).chapters))
+    assert [entry.note for entry in learning.entries[:2]] == ["done", ""]
 
 
 @needs_pty

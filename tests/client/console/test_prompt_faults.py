@@ -141,7 +141,7 @@ def test_my_counter_its_refusal_and_an_offer_to_the_table_are_news():
 def test_a_greeting_in_the_lobby_is_taken_for_one():
     console = Console()
     console.update(LobbyScene("voyage", "sealed", 3, (Person("Anna"),), 0, is_host=True), ())
-    assert "To tell the table, `say hi all`." in console.enter("hi all").messages[0].text
+    assert "To tell the table, type `say hi all`." in console.enter("hi all").messages[0].text
 
 
 def test_a_vote_rings_the_bell_and_its_outcome_is_told():

@@ -43,7 +43,7 @@ def test_a_player_is_taken_to_the_table_steps_out_and_withdraws(players, look):
         ada.wait_for("You are in")
         enter(players, "Bo", invite, *BOT)
         desk.wait_for("floor", begun=True)
-        ada.wait_for("order of play")
+        ada.wait_for("order of play" if look else "Map  Cards")
         ada.type("quit\r")
         ada.wait_for("Your table waits for you")
         ada.type("dance\r")

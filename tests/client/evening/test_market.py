@@ -67,6 +67,13 @@ def click_on(terminal, text):
     terminal.press(click_at(line.index(text), y))
 
 
+def test_a_posting_that_is_met_out_of_turn_says_why_it_is_not_taken():
+    table = with_hand("silk", "salt")
+    table.console.update(table.scene(your_move=False, postings=((1, Posting(("wine",), ("silk",))),)), [])
+    assert "on one's own turn" in table.console.preview("post silk for wine").lines[0]
+    assert "on one's own turn" not in table.console.preview("post salt for wine").lines[0]
+
+
 def test_one_click_takes_a_posting_unless_its_terms_have_just_changed(monkeypatch):
     monkeypatch.setattr("client.frontends.full_screen._SETTLING_SECONDS", 10**6)
     table = at_market((1, Posting(("grain",), ("silk",))))

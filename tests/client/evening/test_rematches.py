@@ -99,6 +99,20 @@ def test_three_screens_play_again_with_one_click_or_line_each(three_screens, tmp
 
 @needs_pty
 @pytest.mark.long
+def test_a_review_closes_when_the_next_match_begins(three_screens):
+    ada, bo, cy = three_screens
+    bo.click("Play again")
+    bo.wait_for("Waiting for Ada to open the next table")
+    assert "Review (Enter)" not in bo.text
+    bo.click("Review")
+    bo.wait_for("Review for Bo")
+    for screen in (ada, cy):
+        screen.click("Play again")
+    bo.wait_until(lambda: "Review for Bo" not in bo.text and "game over" not in bo.text and "deck" in bo.text)
+
+
+@needs_pty
+@pytest.mark.long
 def test_the_rules_can_change_and_a_guest_who_declines_stops_nobody(three_screens):
     ada, bo, cy = three_screens
     ada.click("Play voyage rules")

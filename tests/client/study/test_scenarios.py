@@ -93,6 +93,7 @@ def test_a_scenario_shows_its_goal_and_can_be_tried_again():
         for line, answer in zip(
             GOLDS["haggler"].split("; "), ("; trade", "Sail from", "Which card", "gold!"), strict=True
         ):
+            player.wait_for("Make all four silk")
             player.type(f"{line}\r")
             player.wait_for(answer)
         player.click("Try again")
