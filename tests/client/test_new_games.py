@@ -42,6 +42,11 @@ def test_random_seas_are_playable_and_can_be_read_on_the_smallest_screen(seas):
         assert [name for name in usual.places if name not in bare("\n".join(lines))] == [], number
 
 
+def test_a_tempests_aim_is_in_sight_while_captains_are_picked():
+    with full_screen(Tabletop("tempest+captains"), 79, 24) as terminal:
+        assert "sink the flagship" in " ".join(" ".join(terminal.lines).split())
+
+
 def test_a_captain_is_picked_by_pointing():
     table = Tabletop("voyage+strait+captains")
     with full_screen(table, 79, 24) as terminal:

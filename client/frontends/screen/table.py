@@ -48,6 +48,7 @@ def main_column(
         lines = score_panel(situation, cells, chronicle.history)
     elif situation.question == "captain" and not focus.chosen:
         lines = captain_choice(situation, cells)
+        lines += [] if has_side else news_panel(console, cells, rows - len(lines))
     elif panel == "rivals":
         lines = rivals_panel(situation, cells, focus.chosen.seat if focus.chosen else None)
     elif panel is None:
