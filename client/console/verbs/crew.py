@@ -70,8 +70,11 @@ def _post_word(situation: Situation, post: str) -> str:
 
 
 def _say_move(situation: Situation, action: MoveSailor) -> Iterator[str]:
-    yield f"{sailor_word(action.sailor)} {_post_word(situation, action.post)}"
-    yield f"{sailor_word(action.sailor)} {action.post}"
+    """A space's number is offered only where two have one name."""
+    sailor, word = sailor_word(action.sailor), _post_word(situation, action.post)
+    yield f"{sailor} {word}"
+    if sum(keyword(space.name) == word for space in spaces_aboard(situation).values()) > 1:
+        yield f"{sailor} {action.post}"
 
 
 def line_to_man(situation: Situation, post: str) -> str:
@@ -88,7 +91,7 @@ def line_to_man(situation: Situation, post: str) -> str:
 def line_to_move(situation: Situation, action: MoveSailor) -> str:
     ways = list(_say_move(situation, action))
     is_exact = action.post in NODES or _read_move(situation, Words(ways[0])) == move(action)
-    return f"move {ways[0] if is_exact else ways[1]}"
+    return f"move {ways[0] if is_exact else ways[-1]}"
 
 
 def _invite_move(situation: Situation) -> str:

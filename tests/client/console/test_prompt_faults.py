@@ -154,3 +154,13 @@ def test_a_vote_rings_the_bell_and_its_outcome_is_told():
         assert "Go on without them" in terminal.text
         terminal.screen.update(table.scene(**waiting), ())
         assert "The vote on dropping Bo is over: nobody is dropped." in terminal.text
+
+
+def test_a_space_aboard_is_offered_once_unless_two_have_its_name():
+    table = at_sea("Ionian")
+    offered = set(table.console.completions("move nico ")[1])
+    assert "cabins" in offered and "1" not in offered
+    table.state = table.state.copy()
+    table.state.players[0].board.slots = ("Cabins", None, None, "Cabins", None, None)
+    table.show()
+    assert {"cabins", "1", "4"} <= set(table.console.completions("move nico ")[1])
