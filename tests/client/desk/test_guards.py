@@ -13,7 +13,7 @@ from tests.client.desk.evenings import by_hand, enter, last_line, open_desk
 from tests.client.tournament.cups import give_identity
 from tests.client.tournament.matches import ReservedTable
 from tests.p2p.endpoints import until
-from tests.processes import run
+from tests.processes import PATIENCE_SECONDS, run
 from tests.protocol.tournament.events import NAMES, identity_of
 
 pytestmark = pytest.mark.long
@@ -60,14 +60,17 @@ async def test_a_flood_of_entries_is_refused_and_a_player_still_gets_back_in(pla
             if number % 32 == 0:
                 await until(lambda: all(each.reply or each.refusal for each in flood))
         await until(lambda: all(each.reply or each.refusal for each in flood))
-        assert (
-            sum("Too many" in each.refusal for each in flood) >= 32
-        )  # Some may have been in the doorway together.
+        # Some may have been in the doorway together.
+        assert sum("Too many" in each.refusal for each in flood) >= 32
         ada = await call("Ada")
         await until(lambda: len(ada.records) == 2)
-        desk.type("refuse all", "quit")
-        await until(lambda: all(each.refusal for each in flood))
+        with trio.fail_after(PATIENCE_SECONDS):
+            while not all(each.refusal for each in flood):  # On a busy machine, some are redialing.
+                desk.type("refuse all")
+                await trio.sleep(1)
+        desk.type("withdraw Ada", "quit")
     assert last_line(desk)["players"] == 1
+    assert desk.events("standing", name="Ada", withdrawn=True)
 
 
 def test_a_name_is_taken_over_only_with_the_organisers_word(players):
