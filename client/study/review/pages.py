@@ -89,14 +89,18 @@ def line_of(inquest: Inquest, index: int, action: Action) -> str:
 def quoted_line(inquest: Inquest, index: int, action: Action) -> str:
     """Not to be clicked, since it belongs to another position."""
     line, view = mark("verb bold", f'"{line_of(inquest, index, action)}"'), inquest.moments[index].before
-    handles = (
-        action.handles
-        if isinstance(action, Play)
-        else (action.handle,)
-        if isinstance(action, Discard)
-        else ()
-    )
-    return f"{line} ({nouns.bundle([view.card(handle).good for handle in handles], 0)})" if handles else line
+    goods = [view.card(handle).good for handle in _handles_in(action)]
+    return f"{line} ({nouns.bundle(goods, 0)})" if goods else line
+
+
+def _handles_in(action: Action) -> tuple[int, ...]:
+    """The cards that a typed line names only by number."""
+    match action:
+        case Play(handles):
+            return handles
+        case Discard(handle):
+            return (handle,)
+    return ()
 
 
 def mistake_in_words(inquest: Inquest, finding: Finding) -> str:
