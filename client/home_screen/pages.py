@@ -223,7 +223,8 @@ def _matches(visit: Visit) -> Page:
     entries = []
     for played, saved in visit.matches[:MOST_MATCHES]:
         verb = "resume" if saved.progress == "unfinished" else "replay"
-        note = even(inert(f"{played:%d %b %H:%M}, {saved.outcome}: {saved.company} ({saved.kind})"))
+        what = f"{saved.company} ({saved.kind})" if saved.names else saved.title
+        note = even(inert(f"{played:%d %b %H:%M}, {saved.outcome}: {what}"))
         if saved.progress == "finished":
             entries.append(Entry("Look back", note, page=f"{_MATCH}{saved.file}"))
         else:

@@ -1,9 +1,11 @@
 import signal
+from datetime import datetime
 
 import pytest
 
 from client.home_screen.pages import Visit, code_command, page_named
 from client.storage.achievements import achievements_in
+from client.storage.saved_match import new_secrets
 from client.tutorial.chapters import CHAPTERS
 from tests.client.processes import needs_pty, on_terminal, run
 from tests.client.terminal import ENTER
@@ -53,6 +55,11 @@ def test_the_days_voyage_tells_its_par_and_is_gone_on_with():
         player.wait_for("voyage of 2")
         player.click("Challenges")
         player.wait_for("go on with the one that you began")
+
+
+def test_a_match_with_no_names_yet_is_listed_as_starting():
+    listing = page_named("matches", Visit(matches=[(datetime(2027, 1, 5), new_secrets())]))
+    assert listing.entries[1].note.endswith("unfinished: a match that was starting")
 
 
 def test_a_chapter_that_is_finished_is_marked(private_home):
